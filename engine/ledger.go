@@ -1,0 +1,42 @@
+package engine
+
+import (
+	"context"
+
+	"example.com/waybill/engine/store"
+)
+
+// The ledgers' types are the store's own.
+type (
+	Document       = store.Document
+	DocumentRecord = store.DocumentRecord
+	DocumentQuery  = store.DocumentQuery
+	DocumentChange = store.DocumentChange
+	NumberRecord   = store.NumberRecord
+	Spending       = store.Spending
+	Verdict        = store.Verdict
+	Counter        = store.Counter
+)
+
+// Ledger is a component's way to the number and document ledgers. A relationship is any key that the component
+// chooses for one pair of partners. Reads and Draw happen at once; the rest commits with the step's result.
+type Ledger interface {
+	// Screen says, for each document, whether it may be sent. A key that occurs twice is judged against its first.
+	Screen(ctx context.Context, relationship string, documents []Document) ([]Verdict, error)
+	// Draw takes the next count numbers from a counter and returns the first.
+	Draw(ctx context.Context, counter Counter, count int64) (int64, error)
+	// Spend has the number recorded with the outbound bytes, and the documents claimed, before anything leaves.
+	Spend(spending Spending)
+
+	// Number looks up a number that was spent, under its main counter or one spent with it, and returns the main one.
+	Number(ctx context.Context, relationship, counter string, number int64) (NumberRecord, bool, error)
+	// SentBytes returns what went out under a number, or nil if it has been purged.
+	SentBytes(ctx context.Context, record NumberRecord) ([]byte, error)
+	Documents(ctx context.Context, query DocumentQuery) ([]DocumentRecord, error)
+	// Change moves a document to the state that the partner reported.
+	Change(change DocumentChange)
+
+	// Remember reports whether a key has been seen before, and has it kept for good. For a message that an operator
+	// resumes after it was set aside, the answer is always no.
+	Remember(ctx context.Context, relationship, key string) (bool, error)
+}

@@ -1,0 +1,16 @@
+// Package engine runs a checked project on a durable bus: routing, ports, pipelines and retries.
+// It also defines the interfaces that adapters and components implement.
+package engine
+
+import "example.com/waybill/dsl/document"
+
+// Message is one body on its way through a port. A body is shared, so it is replaced and never written to.
+type Message struct {
+	// Type names a message type. Left empty, it is filled from the port or from the step's input.
+	Type string
+	// Format is taken from the message type, if that declares one.
+	Format document.Format
+	Body   []byte
+	// Properties are read as Message.<Name> in expressions. They are added to those that the run carries.
+	Properties map[string]string
+}

@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"time"
+)
+
+// ReceiverSettings is the tagged settings struct of a receive adapter.
+type ReceiverSettings interface {
+	// Receive feeds the inbox until ctx ends or, if inbox.Once(), until the source is empty. After an error the
+	// engine shows it, alerts if it lasts, and calls Receive again. One node at a time runs it.
+	Receive(ctx context.Context, inbox Inbox) error
+}
+
+// Listener is a receive adapter that others call, so it runs on every node. It is not started by run --once.
+type Listener interface {
+	Listens()
+}
+
+// Clock is a receive adapter that an operator can fire.
+type Clock interface {
+	Tick(now time.Time) Message
+}
+
+// ErrBacklog refuses a Listener's message because too much work is waiting already.
+var ErrBacklog = errors.New("too many messages are waiting")
+
+// Inbox is the engine as a receive adapter sees it. It is safe for concurrent use; concurrent calls share a commit.
+type Inbox interface {
+	// Accept stores the messages, in order. Only after it returns without error may the source be acknowledged.
+	Accept(ctx context.Context, messages ...Incoming) ([]Accepted, error)
+	// Reply waits for the answer to a run that began at a two-way port. It fails if the run does.
+	Reply(ctx context.Context, run int64) (Message, error)
+	// Forget drops receipts once their sources are gone for good.
+	Forget(ctx context.Context, receipts ...string) error
+	// Cursor returns the last Incoming.Cursor that was stored, or what SetCursor stored.
+	Cursor(ctx context.Context) (string, error)
+	SetCursor(ctx context.Context, cursor string) error
+	// Report tells operators how the adapter is doing.
+	Report(status ReceiverStatus)
+	Once() bool
+	TwoWay() bool
+	Log() *slog.Logger
+}
+
+// Incoming is a message from outside, which starts a run.
+type Incoming struct {
+	Message
+	// Source tells a person where it came from.
+	Source string
+	// Receipt, if set, is remembered for this port: a message with the same receipt is not stored again.
+	Receipt string
+	// Cursor, if set, is stored in the same transaction as the message.
+	Cursor string
+	// Commit, if set, is called after the message is stored and before it is published. If it fails the message is
+	// dropped, unless the error is Doubtful; then, as after a crash, the port's on_doubt decides.
+	Commit func(ctx context.Context) error
+}
+
+// Accepted is the run that a message started or, for a duplicate, that its first copy started.
+type Accepted struct {
+	Run       int64
+	Duplicate bool
+}
+
+// ReceiverStatus is a receive adapter's health after a poll or a tick. Reporting the same status again costs nothing.
+type ReceiverStatus struct {
+	// Next is a clock's next tick.
+	Next time.Time
+	// Problem is a fault that the adapter works around, such as one unreadable file. A new one raises an alert.
+	Problem error
+}

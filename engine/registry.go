@@ -1,0 +1,45 @@
+package engine
+
+import "example.com/waybill/dsl"
+
+// Registry lists the adapters, components and kinds of authentication that flows may name.
+// The zero value is empty and ready for use.
+type Registry struct {
+	catalog dsl.Catalog
+}
+
+// Catalog returns what the loader needs to decode and check the registered plug-ins.
+func (r *Registry) Catalog() *dsl.Catalog { return &r.catalog }
+
+// RegisterSender adds a send adapter whose settings struct is S.
+func RegisterSender[S any, _ interface {
+	*S
+	SenderSettings
+}](r *Registry, name, doc string) {
+	r.catalog.Senders = append(r.catalog.Senders, plugin[S](name, doc))
+}
+
+// RegisterReceiver adds a receive adapter whose settings struct is S.
+func RegisterReceiver[S any, _ interface {
+	*S
+	ReceiverSettings
+}](r *Registry, name, doc string) {
+	r.catalog.Receivers = append(r.catalog.Receivers, plugin[S](name, doc))
+}
+
+// RegisterComponent adds a pipeline component whose settings struct is S.
+func RegisterComponent[S any, _ interface {
+	*S
+	Component
+}](r *Registry, name, doc string) {
+	r.catalog.Components = append(r.catalog.Components, plugin[S](name, doc))
+}
+
+// RegisterAuthentication adds a kind of authentication whose settings struct is S.
+func RegisterAuthentication[S any](r *Registry, kind, doc string) {
+	r.catalog.Authentications = append(r.catalog.Authentications, plugin[S](kind, doc))
+}
+
+func plugin[S any](name, doc string) dsl.Plugin {
+	return dsl.Plugin{Name: name, Doc: doc, New: func() dsl.Settings { return new(S) }}
+}

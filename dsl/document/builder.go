@@ -1,0 +1,109 @@
+package document
+
+import (
+	"encoding/binary"
+	"fmt"
+)
+
+// Limits on one document.
+const (
+	MaxSize  = 1 << 30 // bytes, as UTF-8
+	MaxDepth = 10_000
+	MaxNames = 1_000_000 // distinct element and attribute names
+	MaxNodes = 100_000_000
+)
+
+// CheckSize refuses an input that is past MaxSize. Call it before NewBuilder.
+func CheckSize(input []byte) error {
+	if len(input) > MaxSize {
+		return fmt.Errorf("the document has %d bytes; the limit is %d MiB", len(input), MaxSize>>20)
+	}
+	return nil
+}
+
+// Builder makes a tree in document order. Offsets are byte offsets into the input.
+type Builder struct {
+	tree *Tree
+	open int32 // the index of the innermost open element
+}
+
+// NewBuilder starts a tree over input, which it keeps without copying.
+func NewBuilder(format Format, input []byte) *Builder {
+	records := make([]record, 1, min(len(input)/12+4, 2048))
+	records[0].tag = uint32(DocumentNode) << kindShift
+	return &Builder{tree: &Tree{format: format, input: view(input), records: records, names: newNameTable()}}
+}
+
+// Locate replaces line and column in Tree.Position with the format's own way to name an offset.
+func (b *Builder) Locate(describe func(offset int) string) { b.tree.locate = describe }
+
+// Name interns a name without a namespace.
+func (b *Builder) Name(local string) NameID { return b.tree.names.intern(Name{Local: local}) }
+
+// Open starts an element that holds other elements.
+func (b *Builder) Open(name NameID, offset int) Node {
+	b.open = b.add(uint32(name)<<nameShift, offset, 0)
+	return Node(b.open << 1)
+}
+
+// Close ends the innermost open element.
+func (b *Builder) Close() {
+	r := &b.tree.records[b.open]
+	r.end, b.open = int32(len(b.tree.records)), r.parent
+}
+
+// Leaf adds an element whose text is input[start:end].
+func (b *Builder) Leaf(name NameID, start, end int) Node {
+	return Node(b.add(uint32(name)<<nameShift, start, end-start) << 1)
+}
+
+// DecodedLeaf adds an element whose text differs from its spelling at offset. The text is copied.
+func (b *Builder) DecodedLeaf(name NameID, offset int, text []byte) Node {
+	index := b.add(uint32(name)<<nameShift, offset, 0)
+	b.setDecoded(index, text)
+	return Node(index << 1)
+}
+
+// SetType gives the element n a JSON type. The text of a Number must be a JSON number.
+func (b *Builder) SetType(n Node, valueType Type) { b.tree.records[n>>1].tag |= uint32(valueType) }
+
+// SetMember marks the element n as one that repeats, so that JSON shows it in an array even when alone.
+func (b *Builder) SetMember(n Node) { b.tree.records[n>>1].tag |= memberFlag }
+
+// Tree closes whatever is open and returns the tree. The builder must not be used afterwards.
+func (b *Builder) Tree() *Tree {
+	for b.open != 0 {
+		b.Close()
+	}
+	b.Close()
+	return b.tree
+}
+
+func (b *Builder) add(tag uint32, start, length int) int32 {
+	t := b.tree
+	index := len(t.records)
+	if index == cap(t.records) {
+		b.grow(start)
+	}
+	t.records = t.records[:index+1]
+	t.records[index] = record{tag: tag, parent: b.open, end: int32(index) + 1, start: uint32(start), length: uint32(length)}
+	return int32(index)
+}
+
+// grow sizes the array for the whole input from the density so far: doubling would copy a large
+// tree several times and hold up to three times its size.
+func (b *Builder) grow(offset int) {
+	t := b.tree
+	count := len(t.records)
+	projected := int(float64(count) * 1.1 * float64(len(t.input)) / float64(offset+1))
+	t.records = append(make([]record, 0, max(min(projected, 64*count, MaxNodes), count+count/4+8)), t.records...)
+}
+
+// setDecoded gives a record text that is not in the input, keeping its position.
+func (b *Builder) setDecoded(index int32, text []byte) {
+	t := b.tree
+	r := &t.records[index]
+	t.decoded = binary.LittleEndian.AppendUint32(t.decoded, r.start)
+	r.tag, r.start, r.length = r.tag|decodedFlag, uint32(len(t.decoded)), uint32(len(text))
+	t.decoded = append(t.decoded, text...)
+}

@@ -1,0 +1,71 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl/source"
+)
+
+// SyntaxError is malformed input, or input past a limit.
+type SyntaxError struct {
+	Format   Format
+	Position source.Position
+	Cause    string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("invalid %s at %v: %s", strings.ToUpper(string(e.Format)), e.Position, e.Cause)
+}
+
+// Position says where n is in the input, such as "line 3, column 14". It is for error messages:
+// it takes time in proportion to the input.
+func (t *Tree) Position(n Node) string {
+	index := int32(n >> 1)
+	if n&1 != 0 {
+		index = t.leafOf(n)
+	}
+	offset := t.offset(&t.records[index])
+	if t.locate != nil {
+		return t.locate(offset)
+	}
+	if t.format == XML && t.Kind(n) == ElementNode {
+		offset = max(strings.LastIndexByte(t.input[:offset], '<'), 0)
+	}
+	return source.PositionOf(t.input, offset).String()
+}
+
+// Path returns a path to n, such as /Result/Row[3]/Sku. Like Position, it is for error messages.
+func (t *Tree) Path(n Node) string {
+	var steps []string
+	for ; n != Root; n = t.Parent(n) {
+		steps = append(steps, t.step(n))
+	}
+	slices.Reverse(steps)
+	return "/" + strings.Join(steps, "/")
+}
+
+func (t *Tree) step(n Node) string {
+	name := t.Name(n).String()
+	switch t.Kind(n) {
+	case AttributeNode:
+		return "@" + name
+	case NamespaceNode:
+		return "namespace::" + name
+	case TextNode:
+		return "text()"
+	case CommentNode:
+		return "comment()"
+	case InstructionNode:
+		return "processing-instruction()"
+	}
+	id, position := t.NameID(n), 1
+	for sibling := t.Child(t.Parent(n), id); sibling != n; sibling = t.NextNamed(sibling, id) {
+		position++
+	}
+	if position == 1 && !t.IsMember(n) && t.NextNamed(n, id) == None {
+		return name
+	}
+	return fmt.Sprintf("%s[%d]", name, position)
+}

@@ -1,0 +1,73 @@
+package source
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// Limits on one HCL file. The parser recurses, so depth is checked before it runs.
+const (
+	MaxHCLSize  = 8 << 20
+	MaxHCLDepth = 200
+
+	maxOperatorsInExpression = 5000
+)
+
+// ParseHCL parses a file as any editor saves it. The file returned is never nil, and its Bytes are
+// the text that ranges refer to.
+func ParseHCL(filename string, data []byte) (*hcl.File, hcl.Diagnostics) {
+	start := hcl.Range{Filename: filename, Start: hcl.InitialPos, End: hcl.InitialPos}
+	if len(data) > MaxHCLSize {
+		return refuse(nil, start, "File too large", fmt.Sprintf("An HCL file can hold at most %d MiB. Split it into several files.", MaxHCLSize>>20))
+	}
+	text, err := Text(data)
+	if err != nil {
+		return refuse(nil, start, "Unreadable text", fmt.Sprintf("Save the file as UTF-8: %v.", err))
+	}
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	// The parser reports the lexer's diagnostics again.
+	tokens, _ := hclsyntax.LexConfig(text, filename, hcl.InitialPos)
+	if at, tooDeep := firstTooDeep(tokens); tooDeep {
+		return refuse(text, at, "Nested too deeply", fmt.Sprintf(
+			"Blocks and brackets can nest %d deep, and an expression can hold %d operators.", MaxHCLDepth, maxOperatorsInExpression))
+	}
+	return hclsyntax.ParseConfig(text, filename, hcl.InitialPos)
+}
+
+func firstTooDeep(tokens hclsyntax.Tokens) (hcl.Range, bool) {
+	type level struct {
+		operators   int
+		endsAtBreak bool
+	}
+	levels := []level{{endsAtBreak: true}}
+	for _, token := range tokens {
+		current := &levels[len(levels)-1]
+		switch token.Type {
+		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			levels = append(levels, level{endsAtBreak: token.Type == hclsyntax.TokenOBrace})
+		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+			levels = levels[:max(len(levels)-1, 1)]
+		case hclsyntax.TokenComma, hclsyntax.TokenEqual:
+			current.operators = 0
+		case hclsyntax.TokenNewline:
+			if current.endsAtBreak {
+				current.operators = 0
+			}
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenPlus, hclsyntax.TokenStar, hclsyntax.TokenSlash,
+			hclsyntax.TokenQuestion, hclsyntax.TokenAnd, hclsyntax.TokenOr:
+			current.operators++
+		}
+		if len(levels) > MaxHCLDepth+1 || current.operators > maxOperatorsInExpression {
+			return token.Range, true
+		}
+	}
+	return hcl.Range{}, false
+}
+
+func refuse(text []byte, at hcl.Range, summary, detail string) (*hcl.File, hcl.Diagnostics) {
+	file := &hcl.File{Body: &hclsyntax.Body{SrcRange: at, EndRange: at}, Bytes: text}
+	return file, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &at}}
+}

@@ -1,0 +1,88 @@
+// Package source holds what every reader of users' files shares: decoding text, parsing HCL,
+// suggesting names and reading date patterns.
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+const utf8Mark = "\xEF\xBB\xBF"
+
+// UTF-32 comes first because its little-endian mark begins with UTF-16's.
+var byteOrderMarks = []struct {
+	mark     string
+	encoding encoding.Encoding
+}{
+	{utf8Mark, unicode.UTF8},
+	{"\xFF\xFE\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
+	{"\x00\x00\xFE\xFF", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
+	{"\xFF\xFE", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{"\xFE\xFF", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+}
+
+// Text returns data as UTF-8 without a byte order mark. Data without a mark must be UTF-8 already,
+// and is then returned without copying.
+func Text(data []byte) ([]byte, error) { return Decode(data, unicode.UTF8) }
+
+// Encoding finds an encoding by a name such as "utf-8", "windows-1252" or "IBM037".
+func Encoding(name string) (encoding.Encoding, error) {
+	// The web's names come first: files labelled ISO-8859-1 or ASCII are Windows-1252 in practice.
+	if found, err := htmlindex.Get(name); err == nil && found != encoding.Replacement {
+		return found, nil
+	}
+	if found, err := ianaindex.IANA.Encoding(name); err == nil && found != nil {
+		return found, nil
+	}
+	return nil, fmt.Errorf("%q is not a known encoding; use a name such as utf-8, utf-16le or windows-1252", name)
+}
+
+// Decode is Text for data in a declared encoding. A byte order mark overrides the declaration.
+// Bytes that the encoding does not define are an error, never a replacement character.
+func Decode(data []byte, declared encoding.Encoding) ([]byte, error) {
+	for _, known := range byteOrderMarks {
+		if rest, found := bytes.CutPrefix(data, []byte(known.mark)); found {
+			data, declared = rest, known.encoding
+			break
+		}
+	}
+	if declared == unicode.UTF8 {
+		return data, checkUTF8(data)
+	}
+	text, err := declared.NewDecoder().Bytes(data)
+	if err != nil {
+		return nil, fmt.Errorf("the text is not valid %v: %w", declared, err)
+	}
+	if at := bytes.Index(text, []byte("\uFFFD")); at >= 0 {
+		// The character may really be in the file; then encoding it again gives the same bytes.
+		if again, err := declared.NewEncoder().Bytes(text); err != nil || !bytes.Equal(again, data) {
+			return nil, fmt.Errorf("%v: the text is cut off or is not in the encoding %v", PositionOf(string(text[:at]), at), declared)
+		}
+	}
+	return text, nil
+}
+
+func checkUTF8(data []byte) error {
+	if len(data) >= 2 && (data[0] == 0) != (data[1] == 0) {
+		return errors.New("the text looks like UTF-16 without a byte order mark; save it with one, or in the UTF-8 encoding")
+	}
+	if utf8.Valid(data) {
+		return nil
+	}
+	for at := 0; ; {
+		char, size := utf8.DecodeRune(data[at:])
+		if char == utf8.RuneError && size <= 1 {
+			return fmt.Errorf("%v: the byte 0x%02X is not UTF-8; the file has another encoding, such as windows-1252",
+				PositionOf(string(data[:at]), at), data[at])
+		}
+		at += size
+	}
+}

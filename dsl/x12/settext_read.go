@@ -1,0 +1,206 @@
+package x12
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+	"unicode/utf8"
+)
+
+// ParseSets reads set text: one or more sets without envelopes, each beginning
+// with a line such as "ST*810~". ST02 and SE are optional, and SE's values are
+// ignored. The delimiters are always * ~ > ^; in a value they are written
+// \* \~ \> \^, beside \\ \n and \r. Texts are joined by concatenation.
+func ParseSets(body []byte) ([]*Set, error) {
+	var sets []*Set
+	for set, err := range Sets(body) {
+		if err != nil {
+			return nil, err
+		}
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+// Sets is ParseSets one set at a time, for large batches. An error ends it.
+func Sets(body []byte) iter.Seq2[*Set, error] {
+	return func(yield func(*Set, error) bool) {
+		parser := textParser{rest: string(body), line: 1}
+		if err := parser.parse(yield); err != nil {
+			yield(nil, fmt.Errorf("X12 set text, line %d: %w", parser.line, err))
+		}
+	}
+}
+
+type textParser struct {
+	rest string
+	line int
+	segmentBuffer
+}
+
+func (p *textParser) parse(yield func(*Set, error) bool) error {
+	var set *Set
+	var closed bool
+	finish := func() bool {
+		set.Segments = p.take()
+		return yield(set, nil)
+	}
+	for p.skipSpace() {
+		if strings.HasPrefix(p.rest, "ISA") {
+			return errors.New("this is a whole interchange; sets without their envelopes are expected here")
+		}
+		if err := p.readSegment(); err != nil {
+			return err
+		}
+		switch segment := p.pending(); {
+		case segment.ID() == "ST":
+			next := setOf(segment)
+			if next.ID == "" {
+				return errors.New("ST does not name the transaction set, as in ST*810~")
+			}
+			p.discard()
+			if set != nil && !finish() {
+				return nil
+			}
+			set, closed = next, false
+		case set == nil || closed:
+			return fmt.Errorf("%s is outside a set; a set begins with a line such as ST*810~", quote(segment.Value(0)))
+		case segment.ID() == "SE":
+			p.discard()
+			closed = true
+		default:
+			p.keep()
+		}
+	}
+	if set == nil {
+		return errors.New("there is no transaction set")
+	}
+	finish()
+	return nil
+}
+
+// skipSpace moves to the next segment and reports whether there is one.
+func (p *textParser) skipSpace() bool {
+	for p.rest != "" {
+		switch p.rest[0] {
+		case '\n':
+			p.line++
+		case ' ', '\t', '\r':
+		default:
+			rest, marked := strings.CutPrefix(p.rest, byteOrderMark)
+			if !marked {
+				return true
+			}
+			p.rest = rest
+			continue
+		}
+		p.rest = p.rest[1:]
+	}
+	return false
+}
+
+var errNoTerminator = errors.New("the segment does not end with ~")
+
+func (p *textParser) readSegment() error {
+	text, start, plain := p.rest, 0, true
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c < utf8.RuneSelf && textEscapes[c] == "" {
+			continue
+		}
+		switch c {
+		case '*', '~':
+			element := text[start:i]
+			if !plain {
+				var err error
+				if element, err = unescape(element); err != nil {
+					return err
+				}
+			}
+			p.elements = append(p.elements, element)
+			if c == '~' {
+				p.rest = text[i+1:]
+				return nil
+			}
+			start, plain = i+1, true
+		case '\n', '\r':
+			return errNoTerminator
+		case '\\':
+			i++
+			plain = false
+		default:
+			plain = false
+		}
+	}
+	return errNoTerminator
+}
+
+func unescape(text string) (string, error) {
+	if !utf8.ValidString(text) {
+		return "", errors.New("the text is not valid UTF-8")
+	}
+	element := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		switch c {
+		case '>':
+			c = componentMark[0]
+		case '^':
+			c = repeatMark[0]
+		case '\\':
+			i++
+			known := strings.IndexByte(`*~>^\nr`, text[i])
+			if known < 0 {
+				return "", fmt.Errorf(`%s has an unknown escape; write a backslash as \\`, quote(text))
+			}
+			c = "*~>^\\\n\r"[known]
+		}
+		element = append(element, c)
+	}
+	return string(element), nil
+}
+
+func setOf(st Segment) *Set {
+	return &Set{ID: st.Value(1), Control: st.Value(2), Reference: st.Value(3)}
+}
+
+const byteOrderMark = "\uFEFF"
+
+// quote shows a value in a message, cut short if it is long.
+func quote(value string) string {
+	const shown = 40
+	if utf8.RuneCountInString(value) > shown {
+		return fmt.Sprintf("%.*q...", shown, value)
+	}
+	return fmt.Sprintf("%q", value)
+}
+
+// segmentBuffer gathers one set's segments in reused memory, so that the
+// finished set costs two allocations.
+type segmentBuffer struct {
+	elements []string
+	ends     []int // where each kept segment ends in elements
+	kept     int   // where the pending segment begins
+}
+
+func (b *segmentBuffer) pending() Segment { return b.elements[b.kept:] }
+func (b *segmentBuffer) discard()         { b.elements = b.elements[:b.kept] }
+
+func (b *segmentBuffer) keep() {
+	b.kept = len(b.elements)
+	b.ends = append(b.ends, b.kept)
+}
+
+func (b *segmentBuffer) take() []Segment {
+	elements := make([]string, b.kept)
+	copy(elements, b.elements)
+	segments := make([]Segment, len(b.ends))
+	start := 0
+	for i, end := range b.ends {
+		segments[i] = elements[start:end:end]
+		start = end
+	}
+	b.elements, b.ends, b.kept = b.elements[:0], b.ends[:0], 0
+	return segments
+}

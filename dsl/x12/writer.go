@@ -1,0 +1,218 @@
+package x12
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Writer builds one interchange: any TA1 first, then each group and its sets.
+// After an error it writes nothing more, and Finish returns that error.
+type Writer struct {
+	envelope   Envelope
+	alphabet   *Alphabet
+	terminator string
+	out        []byte
+	err        error
+
+	groups       int64
+	group        GroupHeader
+	groupOpen    bool
+	sets         int64 // in the open group
+	acknowledges bool
+}
+
+// NewWriter begins an interchange. sizeHint is the expected size in bytes, or 0.
+func NewWriter(envelope Envelope, sizeHint int) (*Writer, error) {
+	alphabet, err := envelope.Alphabet()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(envelope.validateParties(alphabet), checkControl("the interchange control number", envelope.Control)); err != nil {
+		return nil, err
+	}
+	if envelope.Time.IsZero() {
+		return nil, errors.New("the interchange has no date and time")
+	}
+	envelope.Syntax = alphabet.syntax
+	w := &Writer{envelope: envelope, alphabet: alphabet, out: make([]byte, 0, sizeHint)}
+	w.terminator = envelope.Delimiters.Segment
+	if !isLineBreak(w.terminator[0]) {
+		w.terminator += envelope.LineEnding
+	}
+	w.writeISA()
+	return w, nil
+}
+
+func (w *Writer) writeISA() {
+	e := w.envelope
+	requestTA1, usage := "0", "P"
+	if e.RequestTA1 {
+		requestTA1 = "1"
+	}
+	if e.Test {
+		usage = "T"
+	}
+	blank := strings.Repeat(" ", 10)
+	w.control("ISA", "00", blank, "00", blank,
+		e.Sender.qualifier(), fmt.Sprintf("%-15s", e.Sender.ID),
+		e.Receiver.qualifier(), fmt.Sprintf("%-15s", e.Receiver.ID),
+		e.Time.Format("060102"), e.Time.Format("1504"), cmp.Or(e.Delimiters.Repetition, "U"),
+		e.Version[:5], padded(e.Control, 9), requestTA1, usage, e.Delimiters.Component)
+}
+
+// WriteTA1 writes an interchange acknowledgement, before any group.
+func (w *Writer) WriteTA1(ta1 Segment) error {
+	switch {
+	case w.err != nil:
+	case ta1.ID() != "TA1" || w.groups > 0:
+		w.err = errors.New("only a TA1 segment can stand before the groups, and nowhere else")
+	default:
+		w.acknowledges = true
+		w.err = w.segment(0, trimEmpty(ta1))
+	}
+	return w.err
+}
+
+// BeginGroup ends the open group, if any, and begins another.
+func (w *Writer) BeginGroup(group GroupHeader) error {
+	if w.endGroup(); w.err != nil {
+		return w.err
+	}
+	e := w.envelope
+	group.Sender = cmp.Or(group.Sender, e.Sender.ID)
+	group.Receiver = cmp.Or(group.Receiver, e.Receiver.ID)
+	group.Version = cmp.Or(group.Version, e.Version)
+	group.FirstSet = cmp.Or(group.FirstSet, 1)
+	w.err = cmp.Or(
+		w.alphabet.checkField("the functional id", group.FunctionalID, 2, 2),
+		w.alphabet.checkField("the group's sender", group.Sender, 2, 15),
+		w.alphabet.checkField("the group's receiver", group.Receiver, 2, 15),
+		w.alphabet.checkField("the group's version", group.Version, 6, 12),
+		checkControl("the group control number", group.Control),
+	)
+	if w.err == nil && group.Control == w.group.Control {
+		w.err = fmt.Errorf("the group control number %d is used twice", group.Control)
+	}
+	if w.err != nil {
+		return w.err
+	}
+	date := e.Time.Format("20060102")
+	if group.Version < "004010" {
+		date = date[2:]
+	}
+	w.control("GS", group.FunctionalID, group.Sender, group.Receiver, date, e.Time.Format("1504"),
+		padded(group.Control, 1), "X", group.Version)
+	w.group, w.groupOpen, w.sets = group, true, 0
+	w.groups++
+	return nil
+}
+
+// maxSetsInGroup is what the six digits of GE01 can count.
+const maxSetsInGroup = 999_999
+
+// WriteSet writes a set into the open group and returns the ST02 that it gave
+// it; set.Control is ignored. It leaves out segments without values, and it
+// refuses, never replaces, a character that the syntax cannot carry.
+func (w *Writer) WriteSet(set *Set) (control string, err error) {
+	if w.err == nil {
+		control, w.err = w.writeSet(set)
+	}
+	return control, w.err
+}
+
+func (w *Writer) writeSet(set *Set) (string, error) {
+	if !w.groupOpen {
+		return "", errors.New("a set needs a group: call BeginGroup first")
+	}
+	if w.sets == maxSetsInGroup {
+		return "", fmt.Errorf("a group holds at most %d sets", maxSetsInGroup)
+	}
+	number := w.group.FirstSet + w.sets
+	if err := cmp.Or(checkControl("the set control number", number), w.alphabet.checkHeader(set)); err != nil {
+		return "", err
+	}
+	control := padded(number, 4)
+	if w.envelope.Version < firstRepeatingVersion || set.Reference == "" {
+		w.control("ST", set.ID, control) // ST03 came with version 00402
+	} else {
+		w.control("ST", set.ID, control, set.Reference)
+	}
+	count := int64(2)
+	for i, segment := range set.Segments {
+		err := checkSegmentID(segment.ID())
+		if segment = trimEmpty(segment); err == nil && len(segment) > 1 {
+			err = w.segment(i, segment)
+			count++
+		}
+		if err != nil {
+			return "", fmt.Errorf("set %s: %w", control, err)
+		}
+	}
+	w.control("SE", padded(count, 1), control)
+	w.sets++
+	return control, nil
+}
+
+// Finish closes the envelopes and returns the interchange.
+func (w *Writer) Finish() ([]byte, error) {
+	if w.endGroup(); w.err != nil {
+		return nil, w.err
+	}
+	if w.groups == 0 && !w.acknowledges {
+		return nil, errors.New("the interchange is empty")
+	}
+	w.control("IEA", padded(w.groups, 1), padded(w.envelope.Control, 9))
+	w.err = errors.New("the interchange is already finished")
+	return w.out, nil
+}
+
+func (w *Writer) endGroup() {
+	if w.err != nil || !w.groupOpen {
+		return
+	}
+	if w.sets == 0 {
+		w.err = fmt.Errorf("group %d has no sets", w.group.Control)
+	}
+	w.control("GE", padded(w.sets, 1), padded(w.group.Control, 1))
+	w.groupOpen = false
+}
+
+// control writes an envelope segment, whose values are already checked.
+func (w *Writer) control(id string, elements ...string) {
+	out := append(w.out, id...)
+	for _, element := range elements {
+		out = append(append(out, w.envelope.Delimiters.Element[0]), element...)
+	}
+	w.out = append(out, w.terminator...)
+}
+
+func (w *Writer) segment(index int, segment Segment) error {
+	if cap(w.out)-len(w.out) < 256 {
+		w.out = slices.Grow(w.out, len(w.out)) // doubling copies less than append's quarter steps
+	}
+	d := &w.envelope.Delimiters
+	out := append(w.out, segment[0]...)
+	for n := 1; n < len(segment); n++ {
+		element := segment[n]
+		if !w.alphabet.plain(element) {
+			if _, err := w.alphabet.clean(element, false); err != nil {
+				return elementError(index, segment, n, err)
+			}
+			element = strings.ReplaceAll(trimMarks(element), componentMark, d.Component)
+			element = strings.ReplaceAll(element, repeatMark, d.Repetition)
+		}
+		out = append(append(out, d.Element[0]), element...)
+	}
+	w.out = append(out, w.terminator...)
+	return nil
+}
+
+// padded writes a number with leading zeros up to a width of at most 9.
+func padded(number int64, width int) string {
+	digits := strconv.FormatInt(number, 10)
+	return "000000000"[:max(0, width-len(digits))] + digits
+}

@@ -1,0 +1,108 @@
+// Package partner holds what two trading partners have agreed: their X12 ids, how
+// interchanges between them are written, and the guides that their sets must follow.
+package partner
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/waybill/dsl/x12"
+)
+
+// The counters that the engine keeps for each relationship.
+const (
+	InterchangeCounter = "ISA13"
+	GroupCounter       = "GS06"
+	SetCounter         = "ST02"
+)
+
+// Directory is an application's agreements, by name.
+type Directory struct {
+	Agreements map[string]*Agreement
+}
+
+// Agreement covers interchanges in one direction, from a sender to a receiver.
+type Agreement struct {
+	Name string
+	// Envelope has everything but a control number and a time.
+	Envelope x12.Envelope
+	// GroupSender and GroupReceiver are GS02 and GS03, if they differ from the interchange's ids.
+	GroupSender, GroupReceiver string
+	// Zone is the time zone of the envelopes' dates and times.
+	Zone  *time.Location
+	Start Start
+	// AcknowledgeWithin is how long the receiver may take to answer; zero expects no answer.
+	AcknowledgeWithin time.Duration
+	// Acknowledgement is the set that answers a received group, "997" or "999", or empty for none.
+	Acknowledgement string
+	// Guides are keyed by transaction set.
+	Guides map[string]*Guide
+
+	structures *x12.Structures
+	alphabet   *x12.Alphabet
+}
+
+// Start is the least value of each of the engine's counters.
+type Start struct {
+	Interchange, Group, Set int64
+	// RestartSets numbers the sets of every group from Set again.
+	RestartSets bool
+}
+
+// Plain returns the agreement that holds between two ids when nothing else is said.
+func Plain(sender, receiver string, test bool, structures *x12.Structures) (*Agreement, error) {
+	agreement := defaults(structures)
+	agreement.Envelope.Sender.ID, agreement.Envelope.Receiver.ID = sender, receiver
+	agreement.Envelope.Test = test
+	return agreement, agreement.prepare()
+}
+
+func defaults(structures *x12.Structures) *Agreement {
+	return &Agreement{
+		Envelope: x12.Envelope{
+			Syntax: x12.Syntax{Version: "004010", LineEnding: "\n", Characters: x12.Extended},
+			Sender: x12.Party{Qualifier: "ZZ"}, Receiver: x12.Party{Qualifier: "ZZ"},
+		},
+		Zone:            time.UTC,
+		Start:           Start{Interchange: 1, Group: 1, Set: 1},
+		Acknowledgement: "997",
+		Guides:          map[string]*Guide{},
+		structures:      structures,
+	}
+}
+
+func (a *Agreement) prepare() (err error) {
+	if a.alphabet, err = a.Envelope.Alphabet(); err != nil {
+		return err
+	}
+	return a.Envelope.Validate()
+}
+
+// Relationship is the key under which the ledgers keep what one party sends to another.
+func Relationship(sender, receiver string, test bool) string {
+	if test {
+		return sender + ">" + receiver + ":test"
+	}
+	return sender + ">" + receiver
+}
+
+// Relationship is the agreement's key in the ledgers.
+func (a *Agreement) Relationship() string {
+	return Relationship(a.Envelope.Sender.ID, a.Envelope.Receiver.ID, a.Envelope.Test)
+}
+
+// Between returns the agreements from one party to another, for test or production, in the order of their names.
+func (d *Directory) Between(sender, receiver x12.Party, test bool) []*Agreement {
+	if d == nil {
+		return nil
+	}
+	var found []*Agreement
+	for _, name := range slices.Sorted(maps.Keys(d.Agreements)) {
+		envelope := d.Agreements[name].Envelope
+		if envelope.Sender == sender && envelope.Receiver == receiver && envelope.Test == test {
+			found = append(found, d.Agreements[name])
+		}
+	}
+	return found
+}

@@ -40,8 +40,13 @@ func (t *Tree) NameID(n Node) NameID {
 // Name returns the name of n, which is empty for text, comments and the document.
 func (t *Tree) Name(n Node) Name {
 	name := t.names.list[t.NameID(n)]
-	if prefix, differs := t.prefixes[int32(n>>1)]; differs && n&1 == 0 {
-		name.Prefix = prefix
+	if t.declaresNamespaces && n&1 == 0 {
+		if prefix, differs := t.prefixes[int32(n>>1)]; differs {
+			name.Prefix = prefix
+		}
+		if t.Kind(n) == NamespaceNode {
+			name.URI = ""
+		}
 	}
 	return name
 }

@@ -1,0 +1,256 @@
+package document
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/source"
+)
+
+// ItemName names the members of a top-level JSON array, and of an array inside an array.
+const ItemName = "item"
+
+// ParseJSON reads one JSON value. Keys become elements, the top-level ones children of Root, and an
+// array becomes a repeated element. Numbers keep their spelling. A key that appears twice is an error.
+func ParseJSON(data []byte) (*Tree, error) {
+	text, err := source.Text(data)
+	if err != nil {
+		return nil, fmt.Errorf("invalid JSON: %w", err)
+	}
+	s := jsonScanner{scanner: newScanner(JSON, text), keys: make([]jsonKey, 1, 20), hidden: make([]hiddenUse, 0, 20)}
+	return s.run(s.document)
+}
+
+type jsonScanner struct {
+	scanner
+	keys    []jsonKey // by NameID
+	lastKey NameID
+	hidden  []hiddenUse
+}
+
+type jsonKey struct {
+	usedIn int32  // one more than the index of the innermost open object that has this key
+	next   NameID // the key that followed it last time, which is tried first
+}
+
+// hiddenUse is a key's usedIn from before an inner object took the key over.
+type hiddenUse struct {
+	key    NameID
+	usedIn int32
+}
+
+func (s *jsonScanner) document() {
+	i := s.skipSpace(0)
+	if i == len(s.data) {
+		s.fail(i, "the document is empty")
+	}
+	if i = s.skipSpace(s.value(i, 0, 0)); i < len(s.data) {
+		s.expected(i, "the end of the document")
+	}
+}
+
+// value reads the value at i into the record at index, and returns the offset after it.
+func (s *jsonScanner) value(i int, index int32, depth int) int {
+	s.checkLimits(i, depth)
+	r := &s.tree.records[index]
+	switch c := s.byteAt(i); {
+	case c == '"':
+		r.tag |= uint32(String)
+		end := indexSpecial(s.data, i+1, '"', '\\', '"')
+		if s.byteAt(end) == '"' {
+			r.start, r.length = uint32(i+1), uint32(end-i-1)
+			return end + 1
+		}
+		end = s.escapedString(i + 1)
+		s.setDecoded(index, s.scratch)
+		return end
+	case c == '{':
+		r.tag |= uint32(Object)
+		s.open = index
+		i = s.object(i, depth+1)
+	case c == '[':
+		r.tag |= uint32(Array)
+		s.open = index
+		i = s.members(i, s.key(i, ItemName), depth+1)
+	default:
+		valueType, length := scalar(s.text[i:])
+		if length == 0 {
+			s.expected(i, "a value")
+		}
+		r.tag |= uint32(valueType)
+		if r.start = uint32(i); valueType != Null {
+			r.length = uint32(length)
+		}
+		return i + length
+	}
+	s.Close()
+	return i
+}
+
+func scalar(text string) (valueType Type, length int) {
+	switch {
+	case strings.HasPrefix(text, "true"):
+		return Bool, 4
+	case strings.HasPrefix(text, "false"):
+		return Bool, 5
+	case strings.HasPrefix(text, "null"):
+		return Null, 4
+	}
+	return Number, numberLength(text)
+}
+
+func (s *jsonScanner) object(i, depth int) int {
+	if i = s.skipSpace(i + 1); s.byteAt(i) == '}' {
+		return i + 1
+	}
+	for outer := len(s.hidden); ; i = s.skipSpace(i + 1) {
+		name, end := s.nextKey(i)
+		key := &s.keys[name]
+		if key.usedIn == s.open+1 {
+			s.fail(i, "the key %q appears twice in one object", s.tree.names.list[name].Local)
+		}
+		s.hidden, key.usedIn = append(s.hidden, hiddenUse{name, key.usedIn}), s.open+1
+		if i = s.skipSpace(end); s.byteAt(i) != ':' {
+			s.expected(i, "':'")
+		}
+		if i = s.skipSpace(i + 1); s.byteAt(i) == '[' {
+			before := len(s.tree.records)
+			if i = s.members(i, name, depth); len(s.tree.records) == before {
+				s.add(uint32(name)<<nameShift|uint32(emptyArrayNode)<<kindShift, i, 0)
+			}
+		} else {
+			i = s.value(i, s.add(uint32(name)<<nameShift, i, 0), depth)
+		}
+		if i = s.skipSpace(i); s.byteAt(i) == '}' {
+			for _, use := range s.hidden[outer:] {
+				s.keys[use.key].usedIn = use.usedIn
+			}
+			s.hidden = s.hidden[:outer]
+			return i + 1
+		}
+		if s.byteAt(i) != ',' {
+			s.expected(i, "',' or '}'")
+		}
+	}
+}
+
+func (s *jsonScanner) members(i int, name NameID, depth int) int {
+	if i = s.skipSpace(i + 1); s.byteAt(i) == ']' {
+		return i + 1
+	}
+	for ; ; i = s.skipSpace(i + 1) {
+		i = s.skipSpace(s.value(i, s.add(uint32(name)<<nameShift|memberFlag, i, 0), depth))
+		if s.byteAt(i) == ']' {
+			return i + 1
+		}
+		if s.byteAt(i) != ',' {
+			s.expected(i, "',' or ']'")
+		}
+	}
+}
+
+func (s *jsonScanner) nextKey(i int) (name NameID, end int) {
+	if s.byteAt(i) != '"' {
+		s.expected(i, "a key in double quotes")
+	}
+	end = indexSpecial(s.data, i+1, '"', '\\', '"')
+	if s.byteAt(end) != '"' {
+		end = s.escapedString(i + 1)
+		return s.key(i, string(s.scratch)), end
+	}
+	local := s.text[i+1 : end]
+	if name = s.keys[s.lastKey].next; name == NoName || s.tree.names.list[name].Local != local {
+		name = s.key(i, local)
+		s.keys[s.lastKey].next = name
+	}
+	s.lastKey = name
+	return name, end + 1
+}
+
+func (s *jsonScanner) key(at int, local string) NameID {
+	name := s.Name(local)
+	if int(name) == len(s.keys) {
+		s.checkNames(at, int(name))
+		s.keys = append(s.keys, jsonKey{})
+	}
+	return name
+}
+
+// escapedString decodes into scratch the string whose content starts at i.
+func (s *jsonScanner) escapedString(i int) int {
+	for s.scratch = s.scratch[:0]; ; {
+		end := indexSpecial(s.data, i, '"', '\\', '"')
+		s.scratch = append(s.scratch, s.data[i:end]...)
+		if s.byteAt(end) == '"' {
+			return end + 1
+		}
+		if s.byteAt(end) != '\\' {
+			s.expected(end, "the string's closing quote")
+		}
+		if which := strings.IndexByte(`"\/bfnrt`, s.byteAt(end+1)); which >= 0 {
+			s.scratch, i = append(s.scratch, "\"\\/\b\f\n\r\t"[which]), end+2
+			continue
+		}
+		char := s.unicodeEscape(end)
+		if i = end + 6; utf16.IsSurrogate(char) {
+			var low rune
+			if strings.HasPrefix(s.text[i:], `\u`) {
+				low, i = s.unicodeEscape(i), i+6
+			}
+			if char = utf16.DecodeRune(char, low); char == utf8.RuneError {
+				s.fail(end, "%s is half of a surrogate pair, not a character", s.text[end:end+6])
+			}
+		}
+		s.scratch = utf8.AppendRune(s.scratch, char)
+	}
+}
+
+func (s *jsonScanner) unicodeEscape(at int) rune {
+	if s.byteAt(at+1) != 'u' {
+		s.expected(at+1, `an escape such as \\ or \n after the backslash`)
+	}
+	digits := s.text[at+2 : min(at+6, len(s.text))]
+	code, err := strconv.ParseUint(digits, 16, 16)
+	if err != nil || len(digits) < 4 {
+		s.fail(at, `\u needs four hexadecimal digits`)
+	}
+	return rune(code)
+}
+
+// IsJSONNumber reports whether text is a number as JSON spells them.
+func IsJSONNumber(text string) bool { return text != "" && numberLength(text) == len(text) }
+
+// numberLength measures the longest JSON number that text begins with.
+func numberLength(text string) int {
+	digitsEnd := func(i int) int {
+		for i < len(text) && text[i]-'0' <= 9 {
+			i++
+		}
+		return i
+	}
+	start := len(text) - len(strings.TrimPrefix(text, "-"))
+	end := digitsEnd(start)
+	if end == start {
+		return 0
+	}
+	if text[start] == '0' {
+		end = start + 1
+	}
+	if end < len(text) && text[end] == '.' {
+		if fractionEnd := digitsEnd(end + 1); fractionEnd > end+1 {
+			end = fractionEnd
+		}
+	}
+	if end+1 < len(text) && text[end]|0x20 == 'e' {
+		if start = end + 1; text[start] == '+' || text[start] == '-' {
+			start++
+		}
+		if exponentEnd := digitsEnd(start); exponentEnd > start {
+			end = exponentEnd
+		}
+	}
+	return end
+}

@@ -1,0 +1,204 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+)
+
+// ParseXML reads a well-formed XML 1.0 document with namespaces. It reads nothing from a DTD, so only
+// the five built-in entities exist. Text between elements is kept, white space included.
+func ParseXML(data []byte) (*Tree, error) {
+	text, err := decodeXML(data)
+	if err != nil {
+		return nil, fmt.Errorf("invalid XML: %w", err)
+	}
+	s := xmlScanner{scanner: newScanner(XML, text), known: newNameTable(), spellings: make([]spelling, 1, 16), stack: make([]openElement, 0, 8)}
+	return s.run(s.document)
+}
+
+type xmlScanner struct {
+	scanner
+	known     nameTable  // spellings, prefixes and URIs, told apart by a role in Name.URI
+	spellings []spelling // by id in known
+	lastTag   NameID
+	stack     []openElement
+	shadowed  []binding
+	pending   []pendingAttribute
+	heldBy    []int32 // by NameID, the last element that had an attribute of that name
+}
+
+type openElement struct {
+	tag        NameID
+	firstChild int32 // the index that its first child has or would have
+	shadowed   int32 // the length of xmlScanner.shadowed before its declarations
+}
+
+func (s *xmlScanner) document() {
+	s.checkNoncharacters()
+	i := s.outsideRoot(s.declaration(), true)
+	if i == len(s.data) {
+		s.fail(i, "the document is empty: it has no root element")
+	}
+	if s.data[i] != '<' {
+		s.expected(i, "'<'")
+	}
+	if i = s.outsideRoot(s.content(s.startTag(i)), false); i == len(s.data) {
+		return
+	}
+	if s.data[i] == '<' && nameLength(s.text[i+1:]) > 0 {
+		s.fail(i, "a second root element begins; a document has only one")
+	}
+	s.expected(i, "the end of the document")
+}
+
+// content reads until the root element is closed.
+func (s *xmlScanner) content(i int) int {
+	for len(s.stack) > 0 {
+		if i = s.plainLeaves(i); s.byteAt(i) != '<' || s.byteAt(i+1) == '!' && strings.HasPrefix(s.text[i:], cdataStart) {
+			i = s.characters(i)
+		}
+		s.checkLimits(i, len(s.stack))
+		switch s.byteAt(i + 1) {
+		case '/':
+			i = s.endTag(i)
+		case '!':
+			i = s.comment(i)
+		case '?':
+			i = s.instruction(i)
+		default:
+			if i+1 >= len(s.data) {
+				s.expected(i+1, s.awaitedEndTag())
+			}
+			i = s.startTag(i)
+		}
+	}
+	return i
+}
+
+// plainLeaves reads a run of <name>text</name> in which each name is the one that came next last time,
+// with any indentation between them. Most of a business document is such runs.
+func (s *xmlScanner) plainLeaves(i int) int {
+	if len(s.stack) >= MaxDepth {
+		return i
+	}
+	data, spellings, last := s.data, s.spellings, s.lastTag
+	for i < len(data) {
+		indent := i
+		if data[i] == '\r' && s.byteAt(i+1) == '\n' {
+			indent++
+		}
+		open := indent
+		for open < len(data)-1 && (data[open] == ' ' || data[open] == '\n' || data[open] == '\t') {
+			open++
+		}
+		next := spellings[last].next
+		tag := &spellings[next]
+		if data[open] != '<' || !tag.plain || !tag.closesAt(data, open+1) || tag.uri != spellings[tag.prefix].uri {
+			break
+		}
+		start := open + len(tag.raw) + 2
+		end := indexSpecial(data, start, '<', '&', ']')
+		if end+1 >= len(data) || data[end] != '<' || data[end+1] != '/' || !tag.closesAt(data, end+2) {
+			break
+		}
+		if open > indent {
+			s.add(uint32(TextNode)<<kindShift, indent, open-indent)
+		}
+		s.add(uint32(tag.name)<<nameShift, start, end-start)
+		i, last = end+len(tag.raw)+3, next
+	}
+	s.lastTag = last
+	return i
+}
+
+func (s *xmlScanner) startTag(i int) int {
+	tag, end := s.nextTag(i+1, elementRole)
+	element := openElement{tag: tag, shadowed: int32(len(s.shadowed))}
+	index := s.add(0, i, 0)
+	s.open = index
+	if s.byteAt(end) != '>' {
+		end = s.attributes(end)
+	}
+	r := &s.tree.records[index]
+	r.tag, r.start = uint32(s.resolve(tag, index, i))<<nameShift, uint32(end)
+	element.firstChild = int32(len(s.tree.records))
+	s.stack = append(s.stack, element)
+	s.checkLimits(i, len(s.stack))
+	if s.data[end] == '/' {
+		s.closeElement()
+		end++
+	}
+	return end + 1
+}
+
+func (s *xmlScanner) endTag(i int) int {
+	raw := s.spellings[s.stack[len(s.stack)-1].tag].raw
+	end := s.skipSpace(i + 2 + len(raw))
+	if !strings.HasPrefix(s.text[i+2:], raw) || s.byteAt(end) != '>' {
+		nameEnd := i + 2 + nameLength(s.text[i+2:])
+		if found := s.text[i+2 : nameEnd]; found != raw && nameEnd < len(s.data) {
+			s.fail(i, "expected %s, found </%s>", s.awaitedEndTag(), found)
+		}
+		s.expected(s.skipSpace(nameEnd), "'>'")
+	}
+	s.closeElement()
+	return end + 1
+}
+
+func (s *xmlScanner) awaitedEndTag() string {
+	return fmt.Sprintf("</%s> for the element at %s", s.spellings[s.stack[len(s.stack)-1].tag].raw, s.tree.Position(Node(s.open<<1)))
+}
+
+func (s *xmlScanner) closeElement() {
+	element := s.stack[len(s.stack)-1]
+	s.stack = s.stack[:len(s.stack)-1]
+	for len(s.shadowed) > int(element.shadowed) {
+		outer := s.shadowed[len(s.shadowed)-1]
+		s.spellings[outer.prefix].uri, s.shadowed = outer.uri, s.shadowed[:len(s.shadowed)-1]
+	}
+	s.Close()
+}
+
+type pendingAttribute struct {
+	tag   NameID
+	index int32
+	at    int
+}
+
+// attributes reads the rest of a start tag, and returns the offset of its ">" or "/>".
+func (s *xmlScanner) attributes(i int) int {
+	// Names are resolved afterwards, because a prefix may be declared after its use.
+	s.pending = s.pending[:0]
+	for {
+		at := s.skipSpace(i)
+		if c := s.byteAt(at); c == '>' || c == '/' && s.byteAt(at+1) == '>' {
+			i = at
+			break
+		}
+		if at == i {
+			s.expected(at, "a space or the end of the tag")
+		}
+		tag, end := s.nextTag(at, attributeRole)
+		if i = s.skipSpace(end); s.byteAt(i) != '=' {
+			s.expected(i, "'=' after the attribute's name")
+		}
+		index := s.add(uint32(AttributeNode)<<kindShift, at, 0)
+		i = s.attributeValue(s.skipSpace(i+1), index)
+		if s.spellings[tag].declares {
+			s.declare(tag, index, at)
+		}
+		s.pending = append(s.pending, pendingAttribute{tag, index, at})
+	}
+	for _, attribute := range s.pending {
+		name := s.resolve(attribute.tag, attribute.index, attribute.at)
+		if missing := int(name) + 1 - len(s.heldBy); missing > 0 {
+			s.heldBy = append(s.heldBy, make([]int32, missing)...)
+		}
+		if s.heldBy[name] == s.open {
+			s.fail(attribute.at, "the attribute %s appears twice in one element", s.spellings[attribute.tag].raw)
+		}
+		s.heldBy[name] = s.open
+		s.tree.records[attribute.index].tag |= uint32(name) << nameShift
+	}
+	return i
+}

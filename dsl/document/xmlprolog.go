@@ -1,0 +1,100 @@
+package document
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"example.com/waybill/dsl/source"
+)
+
+var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s+version\s*=\s*(?:"1\.\d+"|'1\.\d+')` +
+	`(?:\s+encoding\s*=\s*(?:"([\w.-]+)"|'([\w.-]+)'))?` +
+	`(?:\s+standalone\s*=\s*(?:"(?:yes|no)"|'(?:yes|no)'))?\s*\?>`)
+
+const commonDeclaration = `<?xml version="1.0" encoding="utf-8"?>`
+
+// readDeclaration returns the length of the XML declaration that data begins with, and its encoding.
+func readDeclaration(data []byte) (length int, encoding string) {
+	data = data[:min(len(data), 512)]
+	if !bytes.Contains(data, []byte("<?xml")) {
+		return 0, ""
+	}
+	// The pattern alone would cost a small message more than the rest of its parse.
+	if head := view(data); strings.HasPrefix(head, commonDeclaration) || strings.HasPrefix(head, `<?xml version="1.0" encoding="UTF-8"?>`) {
+		return len(commonDeclaration), ""
+	}
+	match := xmlDeclaration.FindSubmatch(data)
+	if match == nil {
+		return 0, ""
+	}
+	return len(match[0]), string(match[1]) + string(match[2])
+}
+
+func decodeXML(data []byte) ([]byte, error) {
+	_, name := readDeclaration(data)
+	switch {
+	case bytes.HasPrefix(data, []byte("<\x00")):
+		name = "utf-16le"
+	case bytes.HasPrefix(data, []byte("\x00<")):
+		name = "utf-16be"
+	// A declaration that was readable as ASCII is not UTF-16, whatever it says. .NET writes such files.
+	case name == "" || strings.HasPrefix(strings.ToLower(name), "utf-16"):
+		return source.Text(data)
+	}
+	declared, err := source.Encoding(name)
+	if err != nil {
+		return nil, err
+	}
+	return source.Decode(data, declared)
+}
+
+func (s *xmlScanner) declaration() int {
+	length, _ := readDeclaration(s.data)
+	if start := s.skipSpace(0); length == 0 && strings.HasPrefix(s.text[start:], "<?xml ") {
+		s.fail(start, "the XML declaration is malformed; it should read like %s", commonDeclaration)
+	}
+	return length
+}
+
+// outsideRoot reads what may stand before or after the root element.
+func (s *xmlScanner) outsideRoot(i int, allowDoctype bool) int {
+	for {
+		i = s.skipSpace(i)
+		s.checkLimits(i, 0)
+		switch rest := s.text[i:]; {
+		case strings.HasPrefix(rest, "<?"):
+			i = s.instruction(i)
+		case strings.HasPrefix(rest, "<!--"):
+			i = s.comment(i)
+		case allowDoctype && strings.HasPrefix(rest, "<!DOCTYPE"):
+			i, allowDoctype = s.skipDoctype(i), false
+		default:
+			return i
+		}
+	}
+}
+
+func (s *xmlScanner) skipDoctype(i int) int {
+	for depth, inAttributeList := 0, false; i < len(s.data); i++ {
+		switch rest := s.text[i:]; {
+		case strings.HasPrefix(rest, "<!--"):
+			i = s.find(i+4, "-->") + 2
+		case strings.HasPrefix(rest, "<?"):
+			i = s.find(i+2, "?>") + 1
+		case rest[0] == '"' || rest[0] == '\'':
+			if inAttributeList {
+				s.fail(i, "the DTD gives an attribute a default value, and a DTD is never applied; write the attribute in the document")
+			}
+			i = s.find(i+1, rest[:1])
+		case rest[0] == '<':
+			depth, inAttributeList = depth+1, strings.HasPrefix(rest, "<!ATTLIST")
+		case rest[0] == '>':
+			if depth, inAttributeList = depth-1, false; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	s.expected(i, "the end of the DOCTYPE")
+	return i
+}

@@ -1,0 +1,209 @@
+package document
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const cdataStart = "<![CDATA["
+
+// characters reads text, references and CDATA sections as one node, up to other markup.
+func (s *xmlScanner) characters(start int) int {
+	// While copied is start, the text is as the input spells it and scratch is unused.
+	i, copied := start, start
+	s.scratch = s.scratch[:0]
+	for {
+		if i = indexSpecial(s.data, i, '<', '&', ']'); i == len(s.data) {
+			s.expected(i, s.awaitedEndTag())
+		}
+		c := s.data[i]
+		if c == '<' && !strings.HasPrefix(s.text[i:], cdataStart) {
+			break
+		}
+		if c == '\n' || c == '\t' || c == ']' && !strings.HasPrefix(s.text[i:], "]]>") {
+			i++
+			continue
+		}
+		if c == '\r' && i == start && s.byteAt(i+1) == '\n' {
+			// Dropping this CR needs no copy, which matters in an indented Windows file.
+			i, start, copied = i+1, i+1, i+1
+			continue
+		}
+		s.scratch = append(s.scratch, s.data[copied:i]...)
+		switch c {
+		case '<':
+			end := s.find(i+len(cdataStart), "]]>")
+			s.appendLiteral(i+len(cdataStart), end)
+			i = end + len("]]>")
+		case '&':
+			i = s.reference(i)
+		case ']':
+			s.fail(i, "]]> cannot stand in text; write ]]&gt;")
+		default:
+			i = s.whiteSpace(i, '\n')
+		}
+		copied = i
+	}
+	if copied != start {
+		if s.scratch = append(s.scratch, s.data[copied:i]...); len(s.scratch) == 0 {
+			return i
+		}
+	}
+	index := s.open
+	if s.byteAt(i+1) != '/' || int(s.stack[len(s.stack)-1].firstChild) != len(s.tree.records) {
+		index = s.add(uint32(TextNode)<<kindShift, start, 0)
+	}
+	s.setText(index, start, i, copied != start)
+	return i
+}
+
+// setText gives a record the text of the input from start to end, or else the text in scratch.
+func (s *xmlScanner) setText(index int32, start, end int, decoded bool) {
+	r := &s.tree.records[index]
+	if r.start, r.length = uint32(start), uint32(end-start); decoded {
+		s.setDecoded(index, s.scratch)
+	}
+}
+
+func (s *xmlScanner) attributeValue(open int, index int32) int {
+	quote := s.byteAt(open)
+	if quote != '"' && quote != '\'' {
+		s.expected(open, "the attribute's value in quotes")
+	}
+	s.scratch = s.scratch[:0]
+	for i := open + 1; ; {
+		end := indexSpecial(s.data, i, quote, '&', '<')
+		c := s.byteAt(end)
+		decoded := c != quote || i != open+1
+		if decoded {
+			s.scratch = append(s.scratch, s.data[i:end]...)
+		}
+		switch {
+		case c == quote:
+			s.setText(index, open+1, end, decoded)
+			return end + 1
+		case c == '&':
+			i = s.reference(end)
+		case c == '<' || end == len(s.data):
+			s.expected(end, "the closing quote of the attribute's value")
+		default:
+			i = s.whiteSpace(end, ' ')
+		}
+	}
+}
+
+// whiteSpace appends the replacement for the control character, or CRLF, at i.
+func (s *xmlScanner) whiteSpace(i int, replacement byte) int {
+	if !isSpace(s.data[i]) {
+		s.fail(i, "XML cannot carry the character U+%04X", s.data[i])
+	}
+	s.scratch = append(s.scratch, replacement)
+	if strings.HasPrefix(s.text[i:], "\r\n") {
+		return i + 2
+	}
+	return i + 1
+}
+
+// appendLiteral appends input in which only line ends are special.
+func (s *xmlScanner) appendLiteral(i, end int) {
+	for i < end {
+		if c := s.data[i]; c >= ' ' || c == '\t' {
+			s.scratch, i = append(s.scratch, c), i+1
+		} else {
+			i = s.whiteSpace(i, '\n')
+		}
+	}
+}
+
+func (s *xmlScanner) reference(at int) int {
+	name, _, found := strings.Cut(s.text[at+1:min(at+64, len(s.text))], ";")
+	char := rune(0)
+	switch {
+	case !found || !IsXMLName(name) && !strings.HasPrefix(name, "#"):
+		s.fail(at, "& must begin a reference such as &amp;")
+	case name == "amp":
+		char = '&'
+	case name == "lt":
+		char = '<'
+	case name == "gt":
+		char = '>'
+	case name == "quot":
+		char = '"'
+	case name == "apos":
+		char = '\''
+	case name[0] == '#':
+		digits, base := name[1:], 10
+		if strings.HasPrefix(digits, "x") {
+			digits, base = digits[1:], 16
+		}
+		code, err := strconv.ParseUint(digits, base, 31)
+		if char = rune(code); err != nil || !isXMLChar(char) {
+			s.fail(at, "&%s; is not a character that XML can carry", name)
+		}
+	default:
+		s.fail(at, "the entity &%s; is unknown; entities from a DTD are never expanded, so write the character itself", name)
+	}
+	s.scratch = utf8.AppendRune(s.scratch, char)
+	return at + len(name) + 2
+}
+
+func isXMLChar(c rune) bool {
+	return c >= ' ' && utf8.ValidRune(c) && c != 0xFFFE && c != 0xFFFF || c == '\t' || c == '\n' || c == '\r'
+}
+
+// checkNoncharacters looks for the two characters beyond ASCII that are valid UTF-8 but not XML.
+func (s *xmlScanner) checkNoncharacters() {
+	for i := 0; ; i += 2 {
+		distance := strings.Index(s.text[i:], "\xEF\xBF")
+		if distance < 0 {
+			return
+		}
+		i += distance
+		if char, _ := utf8.DecodeRune(s.data[i:]); !isXMLChar(char) {
+			s.fail(i, "XML cannot carry the character %U", char)
+		}
+	}
+}
+
+func (s *xmlScanner) find(from int, closer string) int {
+	distance := strings.Index(s.text[from:], closer)
+	if distance < 0 {
+		s.expected(len(s.data), closer)
+	}
+	return from + distance
+}
+
+func (s *xmlScanner) comment(i int) int {
+	if !strings.HasPrefix(s.text[i:], "<!--") {
+		s.expected(i+2, "a comment or a CDATA section")
+	}
+	end := s.find(i+4, "--")
+	if s.byteAt(end+2) != '>' {
+		s.expected(end+2, "'>' after -- in a comment")
+	}
+	s.addLiteral(uint32(CommentNode)<<kindShift, i+4, end)
+	return end + 3
+}
+
+func (s *xmlScanner) instruction(i int) int {
+	targetEnd := i + 2 + nameLength(s.text[i+2:])
+	target, start := s.text[i+2:targetEnd], s.skipSpace(targetEnd)
+	if strings.EqualFold(target, "xml") {
+		s.fail(i, "the XML declaration can stand only at the start, in lower case")
+	}
+	end := s.find(start, "?>")
+	if !IsXMLName(target) || start == targetEnd && end != start {
+		s.fail(i, "a processing instruction must begin with a name")
+	}
+	name := s.Name(target)
+	s.checkNames(i, int(name))
+	s.addLiteral(uint32(name)<<nameShift|uint32(InstructionNode)<<kindShift, start, end)
+	return end + 2
+}
+
+func (s *xmlScanner) addLiteral(tag uint32, start, end int) {
+	s.scratch = s.scratch[:0]
+	s.appendLiteral(start, end)
+	s.setText(s.add(tag, start, 0), start, end, string(s.scratch) != s.text[start:end])
+}

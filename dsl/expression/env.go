@@ -1,0 +1,47 @@
+// Package expression is the one language of subscriptions, assignments and {{ }} templates: expr, over the
+// names that a flow declares.
+package expression
+
+import (
+	"time"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Env is what an expression sees of one message and its run.
+type Env struct {
+	MessageID   int64
+	MessageType string
+	Format      document.Format
+	Body        []byte
+	// Properties are read as Message.<Name>.
+	Properties map[string]string
+	// PortName is Config.PortName: the port that published the message.
+	PortName string
+	// Application is Config.Application.
+	Application string
+	Variables   map[string]string
+	// Promoted is keyed by "Type.Name".
+	Promoted map[string]string
+	Run      Run
+	Sent     map[string]string
+	// Error is nil unless the message is an exception notice.
+	Error *Failure
+	// Notice says that the message reaches only the subscriptions that name its type.
+	Notice bool
+}
+
+// Run is everything that follows from one received message or tick.
+type Run struct {
+	Id          int64
+	ReceivePort string
+	Time        time.Time
+}
+
+// Failure is what an exception notice reports.
+type Failure struct {
+	// Kind is suspended, in_doubt, set_aside, retrying, rejected, overdue, or a component's own.
+	Port, Description, Kind, Command, MessageType string
+	Id                                            int64
+	Attempts                                      int
+}

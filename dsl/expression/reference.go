@@ -1,0 +1,145 @@
+package expression
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/waybill/dsl/decimal"
+)
+
+// Kind is the type of a value.
+type Kind int
+
+// The kinds of value.
+const (
+	Text Kind = iota
+	Integer
+	Decimal
+	Time
+)
+
+// Reference is one place where an expression reads from its Env.
+type Reference struct {
+	// Name is the dotted name, such as Variable.ControlNumber or Message.Body.XPath.
+	Name string
+	Span
+
+	kind Kind
+	text func(*Env) (string, bool)
+	read func(*Env) (value any, found bool, err error)
+}
+
+// Span is a range of bytes in the text of an expression.
+type Span struct{ Start, End int }
+
+// The names whose values are always known before a message exists, or that routing treats specially.
+const (
+	MessageType = "Message.MessageType"
+	PortName    = "Config.PortName"
+	Application = "Config.Application"
+	Body        = "Message.Body"
+	XPath       = "Message.Body.XPath"
+	JSONPath    = "Message.Body.JSONPath"
+)
+
+var fixedTexts = map[string]func(*Env) (string, bool){
+	MessageType:         func(e *Env) (string, bool) { return e.MessageType, true },
+	"Message.Format":    func(e *Env) (string, bool) { return string(e.Format), true },
+	Body:                func(e *Env) (string, bool) { return string(e.Body), true },
+	PortName:            func(e *Env) (string, bool) { return e.PortName, true },
+	Application:         func(e *Env) (string, bool) { return e.Application, true },
+	"Run.ReceivePort":   func(e *Env) (string, bool) { return e.Run.ReceivePort, true },
+	"Error.Port":        ofFailure(func(f *Failure) string { return f.Port }),
+	"Error.Description": ofFailure(func(f *Failure) string { return f.Description }),
+	"Error.Kind":        ofFailure(func(f *Failure) string { return f.Kind }),
+	"Error.Command":     ofFailure(func(f *Failure) string { return f.Command }),
+	"Error.MessageType": ofFailure(func(f *Failure) string { return f.MessageType }),
+}
+
+var fixedIntegers = map[string]func(*Env) (int, bool){
+	"Message.Id":     func(e *Env) (int, bool) { return int(e.MessageID), true },
+	"Message.Size":   func(e *Env) (int, bool) { return len(e.Body), true },
+	"Run.Id":         func(e *Env) (int, bool) { return int(e.Run.Id), true },
+	"Error.Id":       ofFailure(func(f *Failure) int { return int(f.Id) }),
+	"Error.Attempts": ofFailure(func(f *Failure) int { return f.Attempts }),
+}
+
+const runTime = "Run.Time"
+
+func ofFailure[T any](get func(*Failure) T) func(*Env) (T, bool) {
+	return func(e *Env) (value T, found bool) {
+		if e.Error == nil {
+			return value, false
+		}
+		return get(e.Error), true
+	}
+}
+
+// A table is a root whose names a flow or a plug-in declares.
+type table struct {
+	root   string
+	values func(*Env) map[string]string
+}
+
+var tables = [...]table{
+	{"Variable.", func(e *Env) map[string]string { return e.Variables }},
+	{"Promoted.", func(e *Env) map[string]string { return e.Promoted }},
+	{"Sent.", func(e *Env) map[string]string { return e.Sent }},
+	{"Message.", func(e *Env) map[string]string { return e.Properties }},
+}
+
+// newReference returns nil for a name that no Env can hold. Kind matters only for a declared name.
+func newReference(name string, kind Kind) *Reference {
+	if get, fixed := fixedIntegers[name]; fixed {
+		return &Reference{Name: name, kind: Integer, read: boxed(get)}
+	}
+	if name == runTime {
+		return &Reference{Name: name, kind: Time, read: boxed(func(e *Env) (time.Time, bool) { return e.Run.Time, true })}
+	}
+	get := textReader(name)
+	switch {
+	case get == nil:
+		return nil
+	case kind == Decimal:
+		return &Reference{Name: name, kind: Decimal, read: func(e *Env) (any, bool, error) {
+			text, found := get(e)
+			if !found {
+				return nil, false, nil
+			}
+			number, err := decimal.Parse(text)
+			if err != nil {
+				return nil, false, fmt.Errorf("%s: %w", name, err)
+			}
+			return number, true, nil
+		}}
+	}
+	return &Reference{Name: name, kind: Text, text: get, read: boxed(get)}
+}
+
+func textReader(name string) func(*Env) (string, bool) {
+	if get, fixed := fixedTexts[name]; fixed {
+		return get
+	}
+	for _, table := range tables {
+		if key, found := strings.CutPrefix(name, table.root); found {
+			return func(e *Env) (string, bool) {
+				value, found := table.values(e)[key]
+				return value, found
+			}
+		}
+	}
+	return nil
+}
+
+func boxed[T any](get func(*Env) (T, bool)) func(*Env) (any, bool, error) {
+	return func(e *Env) (any, bool, error) {
+		value, found := get(e)
+		return value, found, nil
+	}
+}
+
+// MissingError says that an expression needs a value that the message and its run do not have.
+type MissingError struct{ Name string }
+
+func (e *MissingError) Error() string { return e.Name + " has no value in this run" }

@@ -1,0 +1,62 @@
+// Package dsl turns a folder of HCL files into a checked, immutable model of applications, ports and pipelines.
+// Loading opens no connection and reads no secret.
+package dsl
+
+import (
+	"example.com/waybill/dsl/x12"
+)
+
+// Project is every application that was loaded, under one profile.
+type Project struct {
+	// Root is the folder that holds the flows folder.
+	Root, Profile string
+	Applications  []*Application
+
+	secrets *redactor
+}
+
+// Redact hides every secret that has been revealed so far. It is safe for concurrent use.
+func (p *Project) Redact(text string) string { return p.secrets.redact(text) }
+
+// Application is one flow. Its messages reach no other application's ports.
+type Application struct {
+	// Flow is the name of the application's folder.
+	Name, Flow, Namespace string
+	// ExceptionType may be nil.
+	ExceptionType *MessageType
+	Variables     map[string]*Variable
+	// MessageTypes includes the built-in ones.
+	MessageTypes    map[string]*MessageType
+	Authentications map[string]*Authentication
+	// Ports holds the enabled receive ports, send ports and batches, in the order written.
+	Ports []*Port
+	//PARTNERS
+	Structures *x12.Structures
+}
+
+// Variable is a value that travels with a run.
+type Variable struct {
+	Name      string
+	SingleUse bool
+	// AssignedBy is the one two-way port that assigns a single_use variable.
+	AssignedBy *Port
+}
+
+// DocumentStateChanged is the built-in JSON notice that a document in the ledger has a new state. Its keys are
+// key, kind, relationship, state, number, position, detail and time.
+const DocumentStateChanged = "DocumentStateChanged"
+
+// MessageType names a kind of message and says how to read it.
+type MessageType struct {
+	Name string
+	//CODEC
+	//DOCKEY
+	Promotions []*Promotion
+}
+
+// Promotion is one value that is read from each message of a type, for expressions to use.
+type Promotion struct {
+	Name, Path string
+	// Decimal says that the value is an exact number and not text.
+	Decimal bool
+}

@@ -1,0 +1,101 @@
+package dsl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Settings is a pointer to a tagged struct, from which decoding, validation and the reference all come.
+//
+// The tags are setting:"name" or setting:"name,required"; doc:"One sentence."; default:"text"; oneof:"a b c";
+// min:"1" and max:"15", for the length of text or else the value; and kinds:"sftp" on an *Authentication.
+// Embedded structs are flattened.
+//
+// A field is a string, bool, int, int64, float64, time.Duration, ByteSize, []string, map[string]string, Template,
+// []Template, map[string]Template, Path, Secret, *time.Location, *Authentication, *MessageType,
+// *partner.Agreement, *xpath.Expr or *MapStep.
+type Settings interface{}
+
+// ByteSize is written as a number of bytes or as text such as "10MB".
+type ByteSize int64
+
+// Path is a local path, made absolute against the project's root.
+type Path string
+
+// Plugin is an adapter, a component or a kind of authentication.
+type Plugin struct {
+	Name, Doc string
+	New       func() Settings
+}
+
+// Catalog lists the plug-ins that flows may name.
+type Catalog struct {
+	Receivers, Senders, Components, Authentications []Plugin
+}
+
+// Checker is a settings struct with rules that tags cannot state. Check runs once, after decoding has succeeded,
+// and may keep what it compiles in unexported fields.
+type Checker interface{ Check(c *Check) }
+
+// Check is where a block stands. Application and Port have all but their steps; Port is nil in an authentication.
+type Check struct {
+	Application *Application
+	Port        *Port
+	Inbound     bool
+	// Input is the type of the message that arrives here, or nil if that is unknown.
+	Input *MessageType
+
+	problems []problem
+}
+
+type problem struct{ setting, text string }
+
+// Errorf reports a mistake in a setting or, if setting is empty, in the block.
+func (c *Check) Errorf(setting, format string, args ...any) {
+	c.problems = append(c.problems, problem{setting, fmt.Sprintf(format, args...)})
+}
+
+// Err returns what Errorf was told, for code that checks settings which it built itself.
+func (c *Check) Err() error {
+	var all []error
+	for _, p := range c.problems {
+		all = append(all, errors.New(strings.TrimPrefix(p.setting+": "+p.text, ": ")))
+	}
+	return errors.Join(all...)
+}
+
+// Describer is a settings struct that tells validation what it does to messages. Describe is called after Check,
+// and also on a struct that is empty or was decoded only in part.
+type Describer interface{ Describe() Traits }
+
+// Traits is what validation knows about an adapter or a component.
+type Traits struct {
+	// ResponseType is the built-in type of what an adapter receives or answers.
+	ResponseType string
+	// Format is that of the adapter's message or of the component's output, if it is known.
+	Format document.Format
+	// TwoWay says that an adapter can be used with way = "two".
+	TwoWay bool
+	// OnDoubt is an adapter's default.
+	OnDoubt OnDoubt
+	// Emits holds the types that a component passes to the next step. Empty means that the type is unchanged.
+	Emits []*MessageType
+	// Publishes holds the types that a component publishes directly, past the later steps.
+	Publishes []*MessageType
+	// Properties and Sent hold the names that are added to Message and to Sent.
+	Properties, Sent []string
+	// Numbered is set by a component that spends control numbers.
+	Numbered *Numbering
+}
+
+// Numbering says where a component's control numbers come from.
+type Numbering struct {
+	Relationship string
+	// Number is unset if the engine's counter is used.
+	Number Template
+	// Setting is the name of the setting that holds Number.
+	Setting string
+}

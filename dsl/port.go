@@ -1,0 +1,150 @@
+package dsl
+
+import (
+	"time"
+
+	"example.com/waybill/dsl/expression"
+)
+
+// PortKind tells the three blocks that handle messages apart.
+type PortKind string
+
+// The kinds of port.
+const (
+	ReceivePort PortKind = "receive"
+	SendPort    PortKind = "send"
+	BatchPort   PortKind = "batch"
+)
+
+// Tracking says how much of a port's history is kept.
+type Tracking string
+
+// The levels of tracking.
+const (
+	TrackOff    Tracking = "off"
+	TrackErrors Tracking = "errors"
+	TrackOn     Tracking = "on"
+	TrackBody   Tracking = "body"
+)
+
+// OnDoubt says what follows an attempt whose outcome cannot be settled.
+type OnDoubt string
+
+// The ways out of doubt.
+const (
+	DoubtSuspend  OnDoubt = "suspend"
+	DoubtRepeat   OnDoubt = "repeat"
+	DoubtContinue OnDoubt = "continue"
+)
+
+// Port is a receive port, a send port or a batch, with every default filled in.
+type Port struct {
+	Name        string
+	Kind        PortKind
+	Application *Application
+	// Subscription is the text as written, for display.
+	Subscription string
+	// Transport is nil for a batch.
+	Transport *Transport
+	// Backup, if set, takes over when Transport has spent its retries.
+	Backup *Transport
+	TwoWay bool
+	// MessageType is what a receive port receives, a two-way send port's response, or a batch's release.
+	// Nil is an untyped message, such as a tick.
+	MessageType *MessageType
+	// ReplyType is what a two-way receive port answers with. Nil means the run's first response.
+	ReplyType *MessageType
+	// ExceptionType is the port's, else the application's, else nil.
+	ExceptionType       *MessageType
+	SentType            *MessageType
+	Inbound, Outbound   []*Step
+	Tracking            Tracking
+	OnDoubt             OnDoubt
+	FailOnInvalid       bool
+	AlertOnFirstFailure bool
+	Ordered             bool
+	Concurrency         int
+	// Rate is in sends a second; 0 is unlimited.
+	Rate float64
+	// Timeout bounds one attempt.
+	Timeout    time.Duration
+	MaxBacklog int
+	// SingleUse holds the single_use variables that the outbound steps or the adapter read.
+	SingleUse []*Variable
+	// Draws says that the port assigns a single_use variable.
+	Draws  bool
+	Expect *Expectation
+	Batch  *Batch
+	// Feeds holds the ports that may receive what this one publishes.
+	Feeds []*Port
+}
+
+// Key names the port across applications.
+func (p *Port) Key() string { return p.Application.Name + "/" + p.Name }
+
+// Transport is an adapter with its retries.
+type Transport struct {
+	Adapter string
+	// Settings is a pointer of the type that the adapter registered.
+	Settings Settings
+	// Fingerprint changes when the settings or their authentication change.
+	Fingerprint string
+	Retry       Retry
+}
+
+// Retry says how often, and how soon, a failed attempt is made again.
+type Retry struct {
+	Count       int           `setting:"count" default:"3" min:"0" doc:"How many more attempts follow the first."`
+	Interval    time.Duration `setting:"interval" default:"5m" doc:"The wait before the first retry."`
+	MaxInterval time.Duration `setting:"max_interval" default:"1h" doc:"The longest wait that backoff may lead to."`
+	Backoff     float64       `setting:"backoff" default:"1" min:"1" doc:"Each wait is this many times the one before."`
+}
+
+// Expectation says that at each slot of Deadline the port must have finished something in the last Within.
+type Expectation struct {
+	Deadline *Schedule
+	Within   time.Duration
+	By       string
+}
+
+// Batch says when collected messages are released as one.
+type Batch struct {
+	//AGREEMENT
+	SourceComplete bool
+	Count          int
+	Bytes          int64
+	Schedule       *Schedule
+	// Control is the text as written; Application.Route evaluates it.
+	Control string
+	// From and Until bound the time in which the batch is active; zero is open.
+	From, Until time.Time
+	Occurrences int
+	// Feeders holds every port from which a message may reach this batch, directly or not.
+	Feeders []*Port
+}
+
+// Step is one step of a pipeline. Exactly one of Component, Map and Assign is set.
+type Step struct {
+	// Name is for display, as in "map InvoiceTo810".
+	Name      string
+	Component Settings
+	Map       *MapStep
+	Assign    *Assignment
+}
+
+// MapStep is a map, compiled for the application's message types.
+type MapStep struct {
+	//PROGRAM
+	Source, Target *MessageType
+	Params         map[string]Template
+}
+
+// Assignment gives a variable its value.
+type Assignment struct {
+	Variable string
+
+	from *expression.Expression
+}
+
+// Evaluate returns the value to assign. A missing value is an error.
+func (a *Assignment) Evaluate(env *Env) (string, error) { return a.from.Text(env) }

@@ -3,6 +3,8 @@
 package dsl
 
 import (
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/partner"
 	"example.com/waybill/dsl/x12"
 )
 
@@ -29,8 +31,8 @@ type Application struct {
 	MessageTypes    map[string]*MessageType
 	Authentications map[string]*Authentication
 	// Ports holds the enabled receive ports, send ports and batches, in the order written.
-	Ports []*Port
-	//PARTNERS
+	Ports      []*Port
+	Partners   *partner.Directory
 	Structures *x12.Structures
 }
 
@@ -49,7 +51,8 @@ const DocumentStateChanged = "DocumentStateChanged"
 // MessageType names a kind of message and says how to read it.
 type MessageType struct {
 	Name string
-	//CODEC
+	// Codec has no format if that depends on the port, as for SqlCallerResult.
+	Codec codec.Codec
 	//DOCKEY
 	Promotions []*Promotion
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/partner"
 )
 
 // PortKind tells the three blocks that handle messages apart.
@@ -109,7 +110,8 @@ type Expectation struct {
 
 // Batch says when collected messages are released as one.
 type Batch struct {
-	//AGREEMENT
+	// Agreement may be nil.
+	Agreement      *partner.Agreement
 	SourceComplete bool
 	Count          int
 	Bytes          int64
@@ -121,6 +123,14 @@ type Batch struct {
 	Occurrences int
 	// Feeders holds every port from which a message may reach this batch, directly or not.
 	Feeders []*Port
+}
+
+// Admit checks a message against the batch's agreement, if it has one.
+func (b *Batch) Admit(body []byte) error {
+	if b.Agreement == nil {
+		return nil
+	}
+	return b.Agreement.CheckSets(body)
 }
 
 // Step is one step of a pipeline. Exactly one of Component, Map and Assign is set.

@@ -83,6 +83,8 @@ type Traits struct {
 	OnDoubt OnDoubt
 	// Emits holds the types that a component passes to the next step. Empty means that the type is unchanged.
 	Emits []*MessageType
+	// Consumes says that a component passes nothing to the next step.
+	Consumes bool
 	// Publishes holds the types that a component publishes directly, past the later steps.
 	Publishes []*MessageType
 	// Properties and Sent hold the names that are added to Message and to Sent.

@@ -15,7 +15,7 @@ import (
 // scriptCommands holds the commands that scripts may use. Other test files add theirs from an init function.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
 	"project": copyProject,
-	"status":  expectStatus,
+	"exits":  expectStatus,
 }
 
 // TestMain puts this test binary on the scripts' PATH as "engine", so that each call is a real process.
@@ -69,10 +69,10 @@ func copyProject(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// expectStatus is "status N PROGRAM ARGS...": it runs the program and checks its exact exit status.
+// expectStatus is "exits N PROGRAM ARGS...": it runs the program and checks its exact exit status.
 func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) < 2 {
-		ts.Fatalf("usage: status N PROGRAM ARGS...")
+		ts.Fatalf("usage: exits N PROGRAM ARGS...")
 	}
 	got := 0
 	var exit *exec.ExitError

@@ -15,7 +15,7 @@ import (
 // scriptCommands holds the commands that scripts may use. Other test files add theirs from an init function.
 var scriptCommands = map[string]func(ts *testscript.TestScript, negated bool, args []string){
 	"project": copyProject,
-	"exits":  expectStatus,
+	"exits":   expectStatus,
 }
 
 // TestMain puts this test binary on the scripts' PATH as "engine", so that each call is a real process.

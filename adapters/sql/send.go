@@ -1,0 +1,85 @@
+package sql
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/engine"
+)
+
+// SendSettings is the adapter "sql" block of a send port.
+type SendSettings struct {
+	Command
+	Parameters map[string]dsl.Template `setting:"parameters" doc:"Values that are bound by name, as text."`
+}
+
+// Check implements dsl.Checker.
+func (s *SendSettings) Check(c *dsl.Check) { s.check(c, maps.Keys(s.Parameters)) }
+
+// Describe implements dsl.Describer.
+func (s *SendSettings) Describe() dsl.Traits {
+	return dsl.Traits{ResponseType: resultType, Format: document.Format(s.Result), TwoWay: true}
+}
+
+// OpenSender implements engine.SenderSettings.
+func (s *SendSettings) OpenSender(*slog.Logger) (engine.Sender, error) {
+	return &sender{settings: s, db: s.open(), names: slices.Sorted(maps.Keys(s.Parameters))}, nil
+}
+
+type sender struct {
+	settings *SendSettings
+	db       database
+	names    []string
+}
+
+// committing is the only journal entry: all that comes before it is rolled back when the connection ends.
+const committing = "committing"
+
+func (s *sender) Send(ctx context.Context, request *engine.Request) (engine.Result, error) {
+	parameters := make([]parameter, len(s.names))
+	for i, name := range s.names {
+		value, err := s.settings.Parameters[name].Render(request.Env)
+		if err != nil {
+			return engine.Result{}, engine.Permanent(fmt.Errorf("parameter %s: %w", name, err))
+		}
+		parameters[i] = parameter{name, value}
+	}
+	result := engine.Result{Address: s.settings.address()}
+	err := s.settings.call(ctx, s.db, parameters, request.TwoWay, func(rows *engine.Message, commit func() error) error {
+		if err := journal(ctx, request, rows); err != nil {
+			return err
+		}
+		if err := commit(); err != nil {
+			return err
+		}
+		result.Response = rows
+		return nil
+	})
+	return result, err
+}
+
+// journal stores the rows before the commit, after which the database may never return them again.
+func journal(ctx context.Context, request *engine.Request, rows *engine.Message) error {
+	switch {
+	case request.Repeatable:
+		return nil
+	case rows == nil:
+		return request.Journal.Record(ctx, committing)
+	}
+	return request.Journal.Keep(ctx, committing, *rows)
+}
+
+// Settle implements engine.Settler. A database does not tell whether a lost connection's commit took effect.
+func (s *sender) Settle(_ context.Context, entry string, _ engine.Journal) (engine.Outcome, error) {
+	if entry == "" {
+		return engine.NotDone, nil
+	}
+	return engine.InDoubt, nil
+}
+
+func (s *sender) Close() error { return s.db.Close() }

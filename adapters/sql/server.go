@@ -1,0 +1,131 @@
+package sql
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"example.com/waybill/engine"
+)
+
+// loginTimeout bounds connecting and logging in, unless the connection string sets its own.
+const loginTimeout = 30 * time.Second
+
+// serverDialect is what differs between the databases that are reached through database/sql.
+type serverDialect interface {
+	// Connect reads the connection string each time, so that a changed password file takes effect.
+	driver.Connector
+	execute(ctx context.Context, tx *sql.Tx, command *Command, parameters []parameter, rows *response) error
+	// isPermanent reports whether the server refused in a way that another attempt would meet again.
+	isPermanent(err error) bool
+}
+
+type server struct {
+	*sql.DB
+	dialect serverDialect
+}
+
+func openServer(dialect serverDialect) database {
+	db := sql.OpenDB(dialect)
+	// The port's concurrency is the limit on open connections.
+	db.SetMaxIdleConns(64)
+	db.SetConnMaxIdleTime(time.Minute)
+	return server{db, dialect}
+}
+
+func (s server) begin(ctx context.Context) (transaction, error) {
+	conn, err := s.Conn(ctx)
+	if err != nil {
+		return nil, s.classify(err)
+	}
+	t := &serverTransaction{server: s, conn: conn}
+	if t.tx, err = conn.BeginTx(ctx, nil); err != nil {
+		t.release()
+		return nil, s.classify(err)
+	}
+	return t, nil
+}
+
+func (s server) classify(err error) error {
+	switch {
+	case s.dialect.isPermanent(err):
+		return engine.Permanent(err)
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, driver.ErrBadConn):
+		return fmt.Errorf("the connection was lost: %w", err)
+	}
+	return err
+}
+
+type serverTransaction struct {
+	server    server
+	conn      *sql.Conn
+	tx        *sql.Tx
+	committed bool
+}
+
+func (t *serverTransaction) run(ctx context.Context, command *Command, parameters []parameter, rows *response) error {
+	return t.server.classify(t.server.dialect.execute(ctx, t.tx, command, parameters, rows))
+}
+
+func (t *serverTransaction) commit() error {
+	err := t.tx.Commit()
+	t.committed = err == nil
+	return err
+}
+
+// release keeps a connection only after a commit. Any other may still hold locks or unread rows, and closing it
+// rolls back even where the request to do so fails.
+func (t *serverTransaction) release() {
+	if t.committed {
+		_ = t.conn.Close()
+		return
+	}
+	if t.tx != nil {
+		_ = t.tx.Rollback()
+	}
+	_ = t.conn.Raw(func(any) error { return driver.ErrBadConn })
+}
+
+// drain runs a statement and reads to the end of its last result set, since an error can follow the rows.
+func drain(ctx context.Context, tx *sql.Tx, into *response, statement string, arguments ...any) error {
+	rows, err := tx.QueryContext(ctx, statement, arguments...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for more := true; more; more = rows.NextResultSet() {
+		if err := readSet(rows, into); err != nil {
+			return err
+		}
+	}
+	if err := rows.Err(); err != nil {
+		return err
+	}
+	return rows.Close()
+}
+
+func readSet(rows *sql.Rows, into *response) error {
+	types, err := rows.ColumnTypes()
+	if err != nil {
+		return err
+	}
+	columns, cells, scanners := make([]column, len(types)), make([]cell, len(types)), make([]any, len(types))
+	for i, columnType := range types {
+		columns[i] = column{columnType.Name(), columnType.DatabaseTypeName()}
+		scanners[i] = &cellScanner{columns[i].kind, &cells[i]}
+	}
+	if len(columns) > 0 {
+		into.startSet(columns)
+	}
+	for rows.Next() {
+		if err := rows.Scan(scanners...); err != nil {
+			return err
+		}
+		into.addRow(cells)
+	}
+	return rows.Err()
+}

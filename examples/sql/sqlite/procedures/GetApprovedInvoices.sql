@@ -1,0 +1,31 @@
+-- Returns a row for each line of each invoice that is due, and records those invoices as exported.
+
+-- An invoice that was exported before its lines were entered is due again.
+DELETE FROM ExportedInvoices
+WHERE NOT HadLines
+  AND EXISTS (SELECT 1 FROM ApprovedInvoiceLines l WHERE l.InvoiceNumber = ExportedInvoices.InvoiceNumber);
+
+-- One header for each number. A copy of it is never due; a header that differs is due in the next extract.
+CREATE TEMP TABLE Due (InvoiceSeq INTEGER PRIMARY KEY);
+INSERT INTO Due
+SELECT min(InvoiceSeq) FROM ApprovedInvoices i
+WHERE NOT EXISTS (
+    SELECT 1 FROM ExportedInvoices e
+    WHERE (e.InvoiceNumber, e.PoNumber, e.CustomerId, e.Total) = (i.InvoiceNumber, i.PoNumber, i.CustomerId, i.Total))
+GROUP BY InvoiceNumber;
+
+SELECT date('now') AS BatchDate,
+       i.InvoiceNumber, i.PoNumber, i.CustomerId, i.CustomerName, i.Total,
+       l.LineNo, l.Sku, l.Qty, l.UnitPrice
+FROM Due
+CROSS JOIN ApprovedInvoices i ON i.InvoiceSeq = Due.InvoiceSeq
+LEFT JOIN ApprovedInvoiceLines l ON l.InvoiceNumber = i.InvoiceNumber
+ORDER BY Due.InvoiceSeq, l.LineNo;
+
+INSERT INTO ExportedInvoices (InvoiceNumber, PoNumber, CustomerId, Total, HadLines)
+SELECT InvoiceNumber, PoNumber, CustomerId, Total,
+       EXISTS (SELECT 1 FROM ApprovedInvoiceLines l WHERE l.InvoiceNumber = i.InvoiceNumber)
+FROM Due CROSS JOIN ApprovedInvoices i USING (InvoiceSeq);
+
+UPDATE ExportWatermark SET LastExportedId = (SELECT max(InvoiceSeq) FROM Due)
+WHERE FeedName = 'InvoiceOut' AND LastExportedId < (SELECT max(InvoiceSeq) FROM Due);

@@ -1,0 +1,114 @@
+package http
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/waybill/engine"
+)
+
+const maxKeyLength = 255
+
+// endpoint turns one port's requests into messages.
+type endpoint struct {
+	settings *ReceiveSettings
+	inbox    engine.Inbox
+	guard    *guard
+}
+
+func (e *endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	incoming, ok := e.read(w, r)
+	if !ok {
+		return
+	}
+	accepted, err := e.inbox.Accept(r.Context(), incoming)
+	switch {
+	case errors.Is(err, engine.ErrBacklog):
+		askToRetry(w, http.StatusTooManyRequests, err.Error())
+	case err != nil:
+		if r.Context().Err() == nil {
+			e.inbox.Log().Error("a request could not be stored", "error", err)
+		}
+		askToRetry(w, http.StatusServiceUnavailable, "the message could not be stored")
+	case e.inbox.TwoWay():
+		e.reply(w, r, accepted[0].Run)
+	default:
+		respond(w, http.StatusAccepted, fmt.Appendf(nil, "{\"run\":%d,\"duplicate\":%t}\n", accepted[0].Run, accepted[0].Duplicate))
+	}
+}
+
+// read returns the request's message, or answers with the reason why it has none.
+func (e *endpoint) read(w http.ResponseWriter, r *http.Request) (engine.Incoming, bool) {
+	key, encoding := r.Header.Get(idempotencyKey), r.Header.Get("Content-Encoding")
+	switch {
+	case e.guard != nil && !e.guard.admits(r):
+		e.guard.challenge(w)
+	case r.Method != http.MethodPost && r.Method != http.MethodPut:
+		w.Header().Set("Allow", "POST, PUT")
+		refuse(w, http.StatusMethodNotAllowed, "send the message with POST or PUT")
+	case r.Header.Get("Origin") != "" && (e.guard == nil || e.guard.scheme == "Basic"):
+		// Any web page can make a browser post here, to loopback too, and with a remembered password.
+		refuse(w, http.StatusForbidden, "a request from a web page needs a bearer token")
+	case encoding != "" && !strings.EqualFold(encoding, "identity"):
+		refuse(w, http.StatusUnsupportedMediaType, "send the body without a Content-Encoding")
+	case len(key) > maxKeyLength || !utf8.ValidString(key):
+		refuse(w, http.StatusBadRequest, fmt.Sprintf("%s must be text of at most %d bytes", idempotencyKey, maxKeyLength))
+	default:
+		switch body, err := readBody(r.Body, r.ContentLength, e.settings.MaxSize); {
+		case errors.Is(err, errTooLarge):
+			refuse(w, http.StatusRequestEntityTooLarge, err.Error())
+		case err != nil:
+			refuse(w, http.StatusBadRequest, "the body did not arrive whole")
+		case len(body) == 0:
+			refuse(w, http.StatusBadRequest, "the body is empty")
+		default:
+			return engine.Incoming{
+				Message: engine.Message{Format: formatOf(r.Header.Get("Content-Type")), Body: body},
+				Source:  r.Method + " " + e.settings.Path + " from " + r.RemoteAddr,
+				Receipt: key,
+			}, true
+		}
+	}
+	return engine.Incoming{}, false
+}
+
+// reply tells the caller which run failed but not why: the cause can name servers and data.
+func (e *endpoint) reply(w http.ResponseWriter, r *http.Request, run int64) {
+	ctx, cancel := context.WithTimeout(r.Context(), e.settings.ReplyTimeout)
+	defer cancel()
+	w.Header().Set("Waybill-Run", strconv.FormatInt(run, 10))
+	switch reply, err := e.inbox.Reply(ctx, run); {
+	case err != nil && ctx.Err() != nil:
+		refuse(w, http.StatusGatewayTimeout, fmt.Sprintf("the message is stored as run %d, which has not replied yet", run))
+	case err != nil:
+		refuse(w, http.StatusBadGateway, fmt.Sprintf("the message is stored as run %d, which ended without a reply", run))
+	case len(reply.Body) == 0:
+		w.WriteHeader(http.StatusNoContent)
+	default:
+		w.Header().Set("Content-Type", contentType(reply.Format))
+		w.Header().Set("Content-Length", strconv.Itoa(len(reply.Body)))
+		_, _ = w.Write(reply.Body)
+	}
+}
+
+func askToRetry(w http.ResponseWriter, status int, reason string) {
+	w.Header().Set("Retry-After", "1")
+	refuse(w, status, reason)
+}
+
+func refuse(w http.ResponseWriter, status int, reason string) {
+	body, _ := json.Marshal(map[string]string{"error": reason}) // strings always marshal
+	respond(w, status, append(body, '\n'))
+}
+
+func respond(w http.ResponseWriter, status int, body []byte) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a caller that has gone cannot be told
+}

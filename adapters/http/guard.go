@@ -1,0 +1,39 @@
+package http
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"strings"
+)
+
+// guard admits the callers who present one credential.
+type guard struct {
+	header, scheme string
+	// Comparing digests takes the same time whatever the length of the secret.
+	digest [sha256.Size]byte
+}
+
+func newGuard(expected credential) *guard {
+	return &guard{expected.header, expected.scheme, sha256.Sum256([]byte(expected.value))}
+}
+
+func (g *guard) admits(r *http.Request) bool {
+	value := r.Header.Get(g.header)
+	if g.scheme != "" {
+		scheme, rest, _ := strings.Cut(value, " ")
+		if !strings.EqualFold(scheme, g.scheme) {
+			return false
+		}
+		value = strings.TrimSpace(rest)
+	}
+	digest := sha256.Sum256([]byte(value))
+	return subtle.ConstantTimeCompare(digest[:], g.digest[:]) == 1
+}
+
+func (g *guard) challenge(w http.ResponseWriter) {
+	if g.scheme != "" {
+		w.Header().Set("WWW-Authenticate", g.scheme+` realm="Waybill"`)
+	}
+	refuse(w, http.StatusUnauthorized, "the credentials are missing or wrong")
+}

@@ -1,0 +1,132 @@
+package http
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// Limits on a caller's patience and on ours.
+const (
+	headerTimeout = 10 * time.Second
+	bodyTimeout   = 10 * time.Minute
+	idleTimeout   = 2 * time.Minute
+	stopTimeout   = 5 * time.Second
+	maxHeaders    = 64 << 10
+)
+
+// servers holds the server for each address. Like the sockets that it stands for, it belongs to the process.
+var servers = struct {
+	sync.Mutex
+	byAddress map[string]*server
+}{byAddress: map[string]*server{}}
+
+// server serves the receive ports that share an address.
+type server struct {
+	http        http.Server
+	url         string
+	certificate certificateFiles
+	// stopped is closed once failure is set.
+	stopped chan struct{}
+	failure error
+
+	// endpoints maps a route to its *endpoint, which is nil while the port is stopped.
+	endpoints sync.Map
+	running   int
+}
+
+type certificateFiles struct{ certificate, key string }
+
+// join serves a port, starting its address's server if the port is the first.
+func join(port *endpoint) (*server, error) {
+	servers.Lock()
+	defer servers.Unlock()
+	settings := port.settings
+	s := servers.byAddress[settings.Listen]
+	if s == nil {
+		var err error
+		if s, err = start(settings, port.inbox.Log()); err != nil {
+			return nil, err
+		}
+		servers.byAddress[settings.Listen] = s
+	}
+	if s.certificate != settings.certificate() {
+		return nil, fmt.Errorf("another port listens on %s with a different certificate_file or key_file", settings.Listen)
+	}
+	if other, _ := s.find(settings.route()); other != nil {
+		return nil, fmt.Errorf("another port already takes %s%s", s.url, settings.Path)
+	}
+	s.endpoints.Store(settings.route(), port)
+	s.running++
+	return s, nil
+}
+
+// leave stops serving a port. The last one to go lets the requests in hand finish, and frees the address.
+func (s *server) leave(port *endpoint) {
+	servers.Lock()
+	defer servers.Unlock()
+	s.endpoints.Store(port.settings.route(), (*endpoint)(nil))
+	if s.running--; s.running > 0 {
+		return
+	}
+	delete(servers.byAddress, port.settings.Listen)
+	ctx, cancel := context.WithTimeout(context.Background(), stopTimeout)
+	defer cancel()
+	if s.http.Shutdown(ctx) != nil {
+		_ = s.http.Close()
+	}
+	<-s.stopped
+}
+
+func start(settings *ReceiveSettings, log *slog.Logger) (*server, error) {
+	s := &server{certificate: settings.certificate(), stopped: make(chan struct{})}
+	s.http = http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: headerTimeout,
+		ReadTimeout:       bodyTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaders,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelDebug),
+	}
+	scheme, serve := "http", s.http.Serve
+	if s.certificate.key != "" {
+		certificate, err := tls.LoadX509KeyPair(s.certificate.certificate, s.certificate.key)
+		if err != nil {
+			return nil, fmt.Errorf("certificate_file and key_file: %w", err)
+		}
+		s.http.TLSConfig = &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+		scheme, serve = "https", func(listener net.Listener) error { return s.http.ServeTLS(listener, "", "") }
+	}
+	listener, err := net.Listen("tcp", settings.Listen)
+	if err != nil {
+		return nil, err
+	}
+	s.url = scheme + "://" + listener.Addr().String()
+	go func() {
+		s.failure = serve(listener)
+		close(s.stopped)
+	}()
+	return s, nil
+}
+
+func (s *server) find(route string) (port *endpoint, known bool) {
+	found, known := s.endpoints.Load(route)
+	port, _ = found.(*endpoint)
+	return port, known
+}
+
+func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch port, known := s.find(routeOf(r.URL.Path)); {
+	case port != nil:
+		port.ServeHTTP(w, r)
+	case known:
+		askToRetry(w, http.StatusServiceUnavailable, "the port is stopped")
+	default:
+		refuse(w, http.StatusNotFound, "no port takes this path")
+	}
+}

@@ -1,10 +1,18 @@
 package cli
 
 import (
+	"example.com/waybill/adapters/http"
+	"example.com/waybill/adapters/o365mail"
+	"example.com/waybill/adapters/smtp"
+	"example.com/waybill/adapters/sql"
 	"example.com/waybill/engine"
 )
 
 // plugins registers the built-in adapters, components and kinds of authentication.
 var plugins = []func(*engine.Registry){
 	// One line each, in alphabetical order.
+	http.Register,
+	o365mail.Register,
+	smtp.Register,
+	sql.Register,
 }

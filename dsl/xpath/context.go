@@ -1,0 +1,142 @@
+package xpath
+
+import (
+	"slices"
+	"time"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Context is the state of one evaluation. It belongs to one goroutine.
+//
+// Sequences are built on a stack, so that evaluation does not allocate. Code that returns a text, number or boolean
+// leaves the stack as it found it; whoever asks for items releases them when done.
+type Context struct {
+	Tree     *document.Tree
+	Root     document.Node // what "/" selects; nothing outside it can be reached
+	Position int
+	Size     int
+	Group    []Item // nil outside a group
+	GroupKey []Item
+	Globals  []Value
+	Locals   []Value // the variables of the innermost frame
+	Host     any     // for the caller's own code to find its state
+
+	names    []document.NameID // the unit's names in this tree
+	stack    []Item
+	atoms    []Value
+	frames   []Value
+	memos    []memo
+	lists    map[listKey][]Item
+	cause    cause
+	openedAt time.Time
+}
+
+// cause says why the latest number was NaN or infinite.
+type cause struct {
+	what string
+	text string // if what is empty, the text that is not a number
+	at   document.Node
+}
+
+// Open readies the context to run the unit's code on a tree.
+func (c *Context) Open(unit *Unit, tree *document.Tree, root document.Node) {
+	c.Tree, c.Root, c.Position, c.Size = tree, root, 1, 1
+	for _, name := range unit.names {
+		c.names = append(c.names, tree.Lookup(name.URI, name.Local))
+	}
+	c.memos = slices.Grow(c.memos, unit.memos)[:unit.memos]
+	if unit.readsClock {
+		c.openedAt = time.Now().UTC()
+	}
+}
+
+// Close drops every reference to the tree, and keeps the memory for the next Open.
+func (c *Context) Close() {
+	*c = Context{names: c.names[:0], stack: c.stack[:0],
+		atoms: emptied(c.atoms), frames: emptied(c.frames), memos: emptied(c.memos), Globals: emptied(c.Globals)}
+}
+
+func emptied[T any](list []T) []T {
+	const worthKeeping = 256
+	if cap(list) > worthKeeping {
+		return nil
+	}
+	clear(list[:cap(list)])
+	return list[:0]
+}
+
+// Fork returns a context in the same state for another goroutine. c must not release anything while the fork is in use.
+func (c *Context) Fork() Context {
+	fork := *c
+	fork.stack, fork.frames, fork.lists = nil, nil, nil
+	fork.atoms, fork.memos, fork.Locals = slices.Clip(c.atoms), slices.Clone(c.memos), slices.Clone(c.Locals)
+	return fork
+}
+
+// Mark is a height of the stack.
+type Mark struct{ items, atoms int }
+
+// Mark returns the stack's height, for Release or Since.
+func (c *Context) Mark() Mark { return Mark{len(c.stack), len(c.atoms)} }
+
+// Release frees every sequence made since the mark.
+func (c *Context) Release(mark Mark) { c.stack, c.atoms = c.stack[:mark.items], c.atoms[:mark.atoms] }
+
+// Since returns the items pushed since the mark.
+func (c *Context) Since(mark Mark) []Item { return c.stack[mark.items:] }
+
+// Gather extends the sequence being built at start, which has count items so far, over whatever scratch lies above it.
+// It returns the new count.
+func (c *Context) Gather(start Mark, count int, items []Item) int {
+	c.stack = append(c.stack[:start.items+count], items...)
+	return count + len(items)
+}
+
+// Atom makes a text, number or boolean an item.
+func (c *Context) Atom(v Value) Item {
+	c.atoms = append(c.atoms, v)
+	return none - Item(len(c.atoms))
+}
+
+func (c *Context) push(item Item) { c.stack = append(c.stack, item) }
+
+func (c *Context) single(item Item) []Item {
+	if item == none {
+		return nil
+	}
+	c.push(item)
+	return c.stack[len(c.stack)-1:]
+}
+
+// Reserve returns room for a frame's variables, until Unreserve.
+func (c *Context) Reserve(size int) []Value {
+	start := len(c.frames)
+	c.frames = slices.Grow(c.frames, size)[:start+size]
+	return c.frames[start:]
+}
+
+// Unreserve frees the latest frame.
+func (c *Context) Unreserve(frame []Value) { c.frames = c.frames[:len(c.frames)-len(frame)] }
+
+// FailNumber fails because the number just computed is NaN or infinite, and says why it is.
+func (c *Context) FailNumber(site string, at document.Node) {
+	if c.cause.what != "" {
+		c.Fail(site, at, "%s", c.cause.what)
+	}
+	if c.cause.at != none {
+		at = c.cause.at
+	}
+	c.Fail(site, at, "%s is not a number", Quote(c.cause.text))
+}
+
+func (c *Context) place(item Item) string {
+	if IsAtom(item) {
+		return ""
+	}
+	path := []rune(c.Tree.Path(item))
+	if longest := 200; len(path) > longest {
+		path = append([]rune("..."), path[len(path)-longest:]...)
+	}
+	return c.Tree.Position(item) + ", " + string(path)
+}

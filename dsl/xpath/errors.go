@@ -1,0 +1,90 @@
+package xpath
+
+import (
+	"fmt"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+)
+
+// SyntaxError is a mistake in a path, or in the arguments of a function.
+type SyntaxError struct {
+	Path   string
+	Offset int // in bytes
+	Reason string
+}
+
+func (e *SyntaxError) Error() string {
+	if e.Path == "" {
+		return e.Reason
+	}
+	return fmt.Sprintf("%s (character %d of %s)", e.Reason, utf8.RuneCountInString(e.Path[:e.Offset])+1, Quote(e.Path))
+}
+
+func refuse(at int, format string, arguments ...any) {
+	panic(&SyntaxError{Offset: at, Reason: fmt.Sprintf(format, arguments...)})
+}
+
+// catchSyntax, deferred, turns a refusal into the function's error.
+func catchSyntax(path string, err *error) {
+	switch caught := recover().(type) {
+	case nil:
+	case *SyntaxError:
+		caught.Path, *err = path, caught
+	default:
+		panic(caught)
+	}
+}
+
+// Failure is an evaluation that could not go on.
+type Failure struct {
+	Site   string // where the expression is written, if its Scope said
+	Place  string // where in the input
+	Reason string
+}
+
+func (f *Failure) Error() string {
+	message := f.Reason
+	if f.Site != "" {
+		message = f.Site + ": " + message
+	}
+	if f.Place != "" {
+		message += " (input " + f.Place + ")"
+	}
+	return message
+}
+
+// Fail ends the evaluation with a Failure at node. Evaluation unwinds by panic, so that success pays for no error checks;
+// whoever starts one defers Catch.
+func (c *Context) Fail(site string, node document.Node, format string, arguments ...any) {
+	panic(&Failure{Site: site, Place: c.place(node), Reason: fmt.Sprintf(format, arguments...)})
+}
+
+// Catch, deferred, turns a Fail into the function's error.
+func Catch(err *error) {
+	switch caught := recover().(type) {
+	case nil:
+	case *Failure:
+		*err = caught
+	default:
+		panic(caught)
+	}
+}
+
+// Quote shows a value in a message, shortened if it is long.
+func Quote(text string) string {
+	const longest = 120
+	if utf8.RuneCountInString(text) > longest {
+		return fmt.Sprintf("%.*q...", longest, text)
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// Suggest ends a message with the nearest known name, if one is near.
+func Suggest(name string, known []string) string {
+	if nearest := source.Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+package xpath
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Explain says why the code of a path selects nothing from n, as the end of a sentence: it finds the first name that
+// is not there, and suggests one that is. It returns "" if it cannot tell.
+func (code *Code) Explain(c *Context, n Item) string {
+	if code.syntax == nil {
+		return ""
+	}
+	return explain(c, code.syntax.chain(), []Item{n})
+}
+
+// Explain says why the pattern matches nothing in the input.
+func (p *Pattern) Explain(c *Context) string {
+	steps := p.Alternatives[0].parsed.chain()
+	if steps[0].form == stepForm {
+		steps = append([]*syntax{{form: stepForm, axis: descendantOrSelfAxis}}, steps...)
+	}
+	return explain(c, steps, []Item{c.Root})
+}
+
+// explain follows the steps without their predicates.
+func explain(c *Context, steps []*syntax, from []Item) string {
+	for _, step := range steps {
+		switch {
+		case step.form == rootForm:
+			from = []Item{c.Root}
+		case step.calls("current-group"):
+			from = c.Group
+		case step.form == stepForm && (step.axis <= descendantOrSelfAxis || step.axis == parentAxis) && !slices.ContainsFunc(from, IsAtom):
+			found, others := follow(c, step, from)
+			if len(found) == 0 {
+				return suggestName(step.test, others)
+			}
+			from = inDocumentOrder(found)
+		case step.form != contextForm:
+			return ""
+		}
+	}
+	return ""
+}
+
+// follow takes one step, and also lists the names that it passed over.
+func follow(c *Context, step *syntax, from []Item) (found []Item, others []document.Name) {
+	const mostNames = 1000
+	test, seen := step.test, map[document.NameID]bool{document.NoName: true}
+	for _, source := range from {
+		c.walk(step.axis, source, func(m document.Node) bool {
+			name := c.Tree.Name(m)
+			if (test.local == "" || test.local == name.Local) && (test.anySpace || test.kind == anyNodeTest || test.space == name.URI) {
+				found = append(found, m)
+			} else if id := c.Tree.NameID(m); !seen[id] && len(others) < mostNames {
+				seen[id], others = true, append(others, name)
+			}
+			return true
+		})
+		if step.axis == childAxis && test.local != "" {
+			for attribute := range c.Tree.Attributes(source) {
+				if c.Tree.Name(attribute).Local == test.local && len(others) < mostNames {
+					others = append(others, document.Name{Local: "@" + test.local})
+				}
+			}
+		}
+	}
+	return found, others
+}
+
+func suggestName(test nodeTest, others []document.Name) string {
+	if test.local == "" || len(others) == 0 {
+		return ""
+	}
+	var names []string
+	for _, name := range others {
+		if name.Local == test.local && name.URI == "" {
+			return fmt.Sprintf("; %s is there, but in no namespace", name.Local)
+		} else if name.Local == test.local {
+			return fmt.Sprintf("; %s is there, but in the namespace %q: declare that in namespaces, and use its prefix", name.Local, name.URI)
+		}
+		names = append(names, name.Local)
+	}
+	if suggestion := Suggest(test.local, names); suggestion != "" {
+		return suggestion
+	}
+	if most := 12; len(names) > most {
+		names = append(names[:most], "...")
+	}
+	return fmt.Sprintf("; there is no %s, only %s", test.spelling, strings.Join(names, ", "))
+}

@@ -1,0 +1,195 @@
+package xpath
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // Windows has no zone database
+
+	"example.com/waybill/dsl/source"
+)
+
+// moment is a date, a time on a date, or that with an offset from UTC. Between functions it travels as ISO 8601 text.
+type moment struct {
+	time.Time
+	hasTime, hasZone bool
+}
+
+const (
+	localLayout = "2006-01-02T15:04:05.999999999"
+	dateLength  = len(time.DateOnly)
+	maxSteps    = 10_000_000
+)
+
+func readMoment(text string) (m moment, ok bool) {
+	text = strings.TrimSpace(text)
+	if len(text) < dateLength || text[4] != '-' {
+		return m, false
+	}
+	layout := time.DateOnly
+	if m.hasTime = len(text) > dateLength; m.hasTime {
+		if text[dateLength] == ' ' {
+			text = text[:dateLength] + "T" + strings.ReplaceAll(text[dateLength:], " ", "")
+		}
+		layout = localLayout
+		if m.hasZone = strings.ContainsAny(text[dateLength:], "Z+-"); m.hasZone {
+			layout = time.RFC3339Nano
+		}
+	}
+	parsed, err := time.ParseInLocation(layout, text, time.UTC)
+	m.Time = parsed
+	return m, err == nil
+}
+
+func (m moment) String() string {
+	switch {
+	case m.hasZone:
+		return m.Format(time.RFC3339Nano)
+	case m.hasTime:
+		return m.Format(localLayout)
+	}
+	return m.Format(time.DateOnly)
+}
+
+func notADate(text string) string {
+	return Quote(text) + " is not a date such as 2026-06-05 or 2026-06-05T14:30:00Z; read other forms with parse_date"
+}
+
+func compareDates(a, b string) order {
+	if x, ok := readMoment(a); ok {
+		if y, ok := readMoment(b); ok {
+			return orderOf(x.Compare(y.Time))
+		}
+	}
+	return unordered
+}
+
+// Instant returns code's text, which must be an ISO 8601 date, as a time. One with no offset counts as UTC.
+func (s Scope) Instant(code *Code) Eval[time.Time] {
+	read := s.moment(code)
+	return func(c *Context, n Item) time.Time { return read(c, n).Time }
+}
+
+func (s Scope) moment(code *Code) Eval[moment] {
+	return func(c *Context, n Item) moment {
+		text := code.Text(c, n)
+		m, ok := readMoment(text)
+		if !ok {
+			c.Fail(s.Site, n, "%s", notADate(text))
+		}
+		return m
+	}
+}
+
+var zones sync.Map
+
+func loadZone(name string) (*time.Location, error) {
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" {
+		return nil, fmt.Errorf("%s is not an IANA time zone such as America/Chicago or UTC", Quote(name))
+	}
+	zones.Store(strings.Clone(name), zone)
+	return zone, nil
+}
+
+func (f call) zone(i int) Eval[*time.Location] {
+	return prepared(f, f.or(i, textValue("UTC")), loadZone)
+}
+
+func dateFunctions() map[string]function {
+	return map[string]function{
+		"parse-date":       {"tt?t", parseDateFunction},
+		"format-date":      {"tt", formatDateFunction},
+		"in-zone":          {"tt?t", inZoneFunction},
+		"current-date":     clockFunction(false),
+		"current-dateTime": clockFunction(true),
+		"xs:date": {"t", func(f call) *Code {
+			read := f.moment(f.args[0])
+			return TextCode(func(c *Context, n Item) string { return read(c, n).Format(time.DateOnly) })
+		}},
+		"add-days":    addFunction(func(m *moment, count int) { m.Time = m.AddDate(0, 0, count) }),
+		"add-months":  addFunction(addMonths),
+		"add-minutes": addFunction(func(m *moment, count int) { m.Time, m.hasTime = m.Add(time.Duration(count)*time.Minute), true }),
+		"days-between": {"tt", func(f call) *Code {
+			from, to := f.moment(f.args[0]), f.moment(f.args[1])
+			return NumberCode(func(c *Context, n Item) Number { return whole(to(c, n).dayNumber() - from(c, n).dayNumber()) })
+		}},
+	}
+}
+
+func (m moment) dayNumber() int {
+	return int(time.Date(m.Year(), m.Month(), m.Day(), 0, 0, 0, 0, time.UTC).Unix() / (24 * 60 * 60))
+}
+
+// addMonths stays in the month reached: a month after 31 January is the end of February.
+func addMonths(m *moment, count int) {
+	moved := m.AddDate(0, count, 0)
+	if moved.Day() != m.Day() {
+		moved = moved.AddDate(0, 0, -moved.Day())
+	}
+	m.Time = moved
+}
+
+func addFunction(move func(*moment, int)) function {
+	return function{"tn", func(f call) *Code {
+		read, count := f.moment(f.args[0]), f.integer(1, -maxSteps, maxSteps)
+		return TextCode(func(c *Context, n Item) string {
+			m := read(c, n)
+			if move(&m, count(c, n)); m.Year() < 1 || m.Year() > 9999 {
+				c.Fail(f.Site, n, "%s() reaches the year %d", f.name, m.Year())
+			}
+			return m.String()
+		})
+	}}
+}
+
+func clockFunction(withTime bool) function {
+	return function{"?t", func(f call) *Code {
+		f.unit.readsClock = true
+		zone := f.zone(0)
+		return TextCode(func(c *Context, n Item) string {
+			return moment{c.openedAt.Truncate(time.Second).In(zone(c, n)), withTime, withTime}.String()
+		})
+	}}
+}
+
+func parseDateFunction(f call) *Code {
+	text, layouts, zone := f.args[0].Text, prepared(f, f.args[1], source.NewDateLayout), f.zone(2)
+	return TextCode(func(c *Context, n Item) string {
+		layout := layouts(c, n)
+		parsed, err := layout.Parse(strings.TrimSpace(text(c, n)), zone(c, n))
+		if err != nil {
+			c.Fail(f.Site, n, "%v", err)
+		}
+		return moment{parsed, layout.HasTime(), layout.HasTime() && (layout.HasZone() || len(f.args) > 2)}.String()
+	})
+}
+
+func formatDateFunction(f call) *Code {
+	read, layouts := f.moment(f.args[0]), prepared(f, f.args[1], source.NewDateLayout)
+	return TextCode(func(c *Context, n Item) string {
+		m, layout := read(c, n), layouts(c, n)
+		if layout.HasZone() && !m.hasZone {
+			c.Fail(f.Site, n, "%s has no offset from UTC to write; give it one with in_zone", m)
+		}
+		return layout.Format(m.Time)
+	})
+}
+
+func inZoneFunction(f call) *Code {
+	read, to, from := f.moment(f.args[0]), f.zone(1), f.zone(2)
+	return TextCode(func(c *Context, n Item) string {
+		m := read(c, n)
+		if !m.hasZone {
+			if len(f.args) < 3 {
+				c.Fail(f.Site, n, "%s has no offset from UTC; name the zone that it is in as the third argument", m)
+			}
+			m.Time = time.Date(m.Year(), m.Month(), m.Day(), m.Hour(), m.Minute(), m.Second(), m.Nanosecond(), from(c, n))
+		}
+		return moment{m.In(to(c, n)), true, true}.String()
+	})
+}

@@ -1,0 +1,92 @@
+package xpath
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+func patternFunctions() map[string]function {
+	return map[string]function{
+		"matches": {"tt?t", func(f call) *Code {
+			text, pattern := f.args[0].Text, f.regexp(2)
+			return BoolCode(func(c *Context, n Item) bool { return pattern(c, n).MatchString(text(c, n)) })
+		}},
+		"replace":  {"ttt?t", replaceFunction},
+		"tokenize": {"t?tt", tokenizeFunction},
+	}
+}
+
+// regexp reads argument 1 as a regular expression, with the flags in the given argument.
+func (f call) regexp(flagsAt int) Eval[*regexp.Regexp] {
+	flags := ""
+	if flagsAt < len(f.args) {
+		flags = f.literal(flagsAt)
+	}
+	if strings.Trim(flags, "imsq") != "" {
+		refuse(f.at, "the flags of %s() are i, m, s and q, not %s", f.name, Quote(flags))
+	}
+	return prepared(f, f.args[1], func(pattern string) (*regexp.Regexp, error) {
+		if strings.Contains(flags, "q") {
+			pattern = regexp.QuoteMeta(pattern)
+		}
+		if modes := strings.ReplaceAll(flags, "q", ""); modes != "" {
+			pattern = "(?" + modes + ")" + pattern
+		}
+		return regexp.Compile(pattern)
+	})
+}
+
+var replacementParts = regexp.MustCompile(`\\[\\$]|\$[0-9]|[\\$]`)
+
+// expansion turns XPath's replacement text, with $1, \$ and \\, into that of package regexp.
+func expansion(replacement string) (result string, err error) {
+	result = replacementParts.ReplaceAllStringFunc(replacement, func(part string) string {
+		switch {
+		case len(part) == 1:
+			err = fmt.Errorf(`in the replacement %s, write \$ for $ and \\ for \`, Quote(replacement))
+		case part[0] == '$':
+			return "${" + part[1:] + "}"
+		case part[1] == '$':
+			return "$$"
+		}
+		return `\`
+	})
+	return result, err
+}
+
+func replaceFunction(f call) *Code {
+	source, pattern, replacement := f.args[0].Text, f.regexp(3), prepared(f, f.args[2], expansion)
+	return TextCode(func(c *Context, n Item) string {
+		text, matcher, template := source(c, n), pattern(c, n), replacement(c, n)
+		var replaced []byte
+		done := 0
+		for _, match := range matcher.FindAllStringSubmatchIndex(text, -1) {
+			replaced = matcher.ExpandString(append(replaced, text[done:match[0]]...), template, text, match)
+			f.checkLength(c, n, len(replaced))
+			done = match[1]
+		}
+		return string(replaced) + text[done:]
+	})
+}
+
+func tokenizeFunction(f call) *Code {
+	source := f.args[0].Text
+	split := func(_ *Context, _ Item, text string) []string { return fields(text) }
+	if len(f.args) > 1 {
+		pattern := f.regexp(2)
+		split = func(c *Context, n Item, text string) []string { return pattern(c, n).Split(text, MaxSequenceLength+1) }
+	}
+	return ItemsCode(Items, func(c *Context, n Item) []Item {
+		text := source(c, n)
+		if text == "" {
+			return nil
+		}
+		tokens, start := split(c, n, text), c.Mark()
+		f.checkCount(c, n, len(tokens))
+		for _, token := range tokens {
+			c.push(c.Atom(textValue(token)))
+		}
+		return c.Since(start)
+	})
+}

@@ -1,0 +1,192 @@
+package xpath
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/decimal"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+)
+
+// maxWidth bounds what pad-left and pad-right produce.
+const maxWidth = 1_000_000
+
+func textFunctions() map[string]function {
+	asText := function{".v", func(f call) *Code { return TextCode(f.args[0].Text) }}
+	return map[string]function{
+		"string":          asText,
+		"xs:string":       asText,
+		"concat":          {"tt*", concatFunction},
+		"contains":        ofTwoTexts(BoolCode, strings.Contains),
+		"starts-with":     ofTwoTexts(BoolCode, strings.HasPrefix),
+		"ends-with":       ofTwoTexts(BoolCode, strings.HasSuffix),
+		"compare":         ofTwoTexts(NumberCode, func(a, b string) Number { return whole(strings.Compare(a, b)) }),
+		"string-length":   ofText(NumberCode, func(text string) Number { return whole(utf8.RuneCountInString(text)) }),
+		"normalize-space": ofText(TextCode, normalizeSpace),
+		"upper-case":      ofText(TextCode, recase(strings.ToUpper, cases.Upper)),
+		"lower-case":      ofText(TextCode, recase(strings.ToLower, cases.Lower)),
+		"substring-before": ofTwoTexts(TextCode, func(text, separator string) string {
+			return text[:max(strings.Index(text, separator), 0)]
+		}),
+		"substring-after": ofTwoTexts(TextCode, func(text, separator string) string {
+			_, after, _ := strings.Cut(text, separator)
+			return after
+		}),
+		"substring":  {"tn?n", substringFunction},
+		"translate":  {"ttt", translateFunction},
+		"trim":       trimFunction(strings.TrimFunc, strings.Trim),
+		"trim-left":  trimFunction(strings.TrimLeftFunc, strings.TrimLeft),
+		"trim-right": trimFunction(strings.TrimRightFunc, strings.TrimRight),
+		"pad-left":   padFunction(func(text, padding string) string { return padding + text }),
+		"pad-right":  padFunction(func(text, padding string) string { return text + padding }),
+		"left":       endFunction(func(text string, count int) string { return text[:offsetOf(text, count)] }),
+		"right": endFunction(func(text string, count int) string {
+			return text[offsetOf(text, utf8.RuneCountInString(text)-count):]
+		}),
+	}
+}
+
+func ofText[T any](result func(Eval[T]) *Code, compute func(string) T) function {
+	return function{".t", func(f call) *Code {
+		text := f.args[0].Text
+		return result(func(c *Context, n Item) T { return compute(text(c, n)) })
+	}}
+}
+
+func ofTwoTexts[T any](result func(Eval[T]) *Code, compute func(a, b string) T) function {
+	return function{"tt", func(f call) *Code {
+		a, b := f.args[0].Text, f.args[1].Text
+		return result(func(c *Context, n Item) T { return compute(a(c, n), b(c, n)) })
+	}}
+}
+
+func concatFunction(f call) *Code {
+	return TextCode(func(c *Context, n Item) string {
+		var buffer [128]byte
+		joined := buffer[:0]
+		for _, part := range f.args {
+			text := part.Text(c, n)
+			f.checkLength(c, n, len(joined)+len(text))
+			joined = append(joined, text...)
+		}
+		return string(joined)
+	})
+}
+
+func fields(text string) []string {
+	return strings.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' })
+}
+
+func normalizeSpace(text string) string {
+	text = strings.Trim(text, whiteSpace)
+	if !strings.ContainsAny(text, "\t\r\n") && !strings.Contains(text, "  ") {
+		return text
+	}
+	return strings.Join(fields(text), " ")
+}
+
+// recase uses the full Unicode rules, which turn ß into SS, only for the letters that the simple ones get wrong.
+func recase(simple func(string) string, full func(language.Tag, ...cases.Option) cases.Caser) func(string) string {
+	return func(text string) string {
+		if strings.ContainsFunc(text, func(c rune) bool { return c == 'ß' || c > unicode.MaxLatin1 }) {
+			return full(language.Und).String(text)
+		}
+		return simple(text)
+	}
+}
+
+// offsetOf returns where text is after count characters.
+func offsetOf(text string, count int) int {
+	for offset := range text {
+		if count <= 0 {
+			return offset
+		}
+		count--
+	}
+	return len(text)
+}
+
+// window gives the part of a text or sequence that substring and subsequence keep, as items to skip and then take.
+func (f call) window() func(c *Context, n Item) (skip, take int) {
+	clamp := func(number Number) int {
+		if position, ok := number.Decimal.Int64(); ok && number.Finite() {
+			return int(min(max(position, 1), math.MaxInt32))
+		}
+		return max(number.sign()*math.MaxInt32, 1)
+	}
+	return func(c *Context, n Item) (skip, take int) {
+		from, to := f.args[1].Number(c, n).round(0, decimal.HalfCeiling), unbounded(1)
+		if len(f.args) > 2 {
+			to = add(from, f.args[2].Number(c, n).round(0, decimal.HalfCeiling))
+		}
+		if compareNumbers(from, to) != less {
+			return 0, 0
+		}
+		return clamp(from) - 1, clamp(to) - clamp(from)
+	}
+}
+
+func substringFunction(f call) *Code {
+	source, window := f.args[0].Text, f.window()
+	return TextCode(func(c *Context, n Item) string {
+		skip, take := window(c, n)
+		text := source(c, n)
+		if text = text[offsetOf(text, skip):]; take >= len(text) {
+			return text
+		}
+		return text[:offsetOf(text, take)]
+	})
+}
+
+func translateFunction(f call) *Code {
+	source, from, to := f.args[0].Text, f.args[1].Text, f.args[2].Text
+	return TextCode(func(c *Context, n Item) string {
+		from, to := from(c, n), to(c, n)
+		return strings.Map(func(character rune) rune {
+			at := strings.IndexRune(from, character)
+			if at < 0 {
+				return character
+			}
+			for _, replacement := range to[offsetOf(to, utf8.RuneCountInString(from[:at])):] {
+				return replacement
+			}
+			return -1
+		}, source(c, n))
+	})
+}
+
+func trimFunction(spaces func(string, func(rune) bool) string, characters func(text, cutset string) string) function {
+	return function{"t?t", func(f call) *Code {
+		if len(f.args) == 2 {
+			return ofTwoTexts(TextCode, characters).build(f)
+		}
+		return ofText(TextCode, func(text string) string { return spaces(text, unicode.IsSpace) }).build(f)
+	}}
+}
+
+func padFunction(join func(text, padding string) string) function {
+	return function{"tn?t", func(f call) *Code {
+		source, width := f.args[0].Text, f.integer(1, 0, maxWidth)
+		fill := prepared(f, f.or(2, textValue(" ")), func(fill string) (string, error) {
+			if utf8.RuneCountInString(fill) != 1 {
+				return "", fmt.Errorf("%s() pads with one character, not %s", f.name, Quote(fill))
+			}
+			return fill, nil
+		})
+		return TextCode(func(c *Context, n Item) string {
+			text := source(c, n)
+			return join(text, strings.Repeat(fill(c, n), max(width(c, n)-utf8.RuneCountInString(text), 0)))
+		})
+	}}
+}
+
+func endFunction(cut func(text string, count int) string) function {
+	return function{"tn", func(f call) *Code {
+		text, count := f.args[0].Text, f.integer(1, 0, math.MaxInt32)
+		return TextCode(func(c *Context, n Item) string { return cut(text(c, n), count(c, n)) })
+	}}
+}

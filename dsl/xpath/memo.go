@@ -1,0 +1,108 @@
+package xpath
+
+import (
+	"slices"
+
+	"example.com/waybill/dsl/document"
+)
+
+// memo is what one piece of code remembers during a run. What it points to never changes, so forks may share it.
+type memo struct {
+	value Value
+	index index
+	from  document.Node // for a join: the node that it last started from
+	state memoState
+}
+
+type memoState uint8
+
+const (
+	untouched memoState = iota
+	begun
+	ready
+)
+
+// isInvariant recognises work such as sum(//Amount), whose result is the same wherever it is evaluated.
+// Inside a loop, doing it again would take quadratic time.
+func (s Scope) isInvariant(x *syntax) bool {
+	if x.form != slashForm && x.form != filterForm && x.form != callForm {
+		return false
+	}
+	return !x.usesFocus() && !s.varies(x) &&
+		x.contains(func(part *syntax) bool { return part.form == rootForm || part.form == variableForm })
+}
+
+// varies reports whether x depends on anything but the focus and the run's constants.
+func (s Scope) varies(x *syntax) bool {
+	return x.contains(func(part *syntax) bool {
+		return part.form == variableForm && s.findLocal(part.text) != nil || part.calls("current", "current-group", "current-grouping-key")
+	})
+}
+
+func (s Scope) memoize(code *Code) *Code {
+	slot := s.unit.memoSlot()
+	remembered := ValueCode(code.Kind, func(c *Context, n Item) Value {
+		if c.memos[slot].state == ready {
+			return c.memos[slot].value
+		}
+		value := code.Value(c, n)
+		if value.Number.Finite() && !slices.ContainsFunc(value.Items, IsAtom) {
+			value.Items = slices.Clone(value.Items)
+			c.memos[slot] = memo{value: value, state: ready}
+		}
+		return value
+	})
+	remembered.direct = code.Kind == Nodes
+	return remembered
+}
+
+// listKey names a list of nodes that is found from one node. owner is a NameID, or the complement of a memo slot.
+type listKey struct {
+	from  document.Node
+	owner int32
+}
+
+func (c *Context) remember(key listKey, find func() []Item) []Item {
+	list, known := c.lists[key]
+	if !known {
+		if c.lists == nil {
+			c.lists = map[listKey][]Item{}
+		}
+		mark := c.Mark()
+		list = slices.Clone(find())
+		c.Release(mark)
+		c.lists[key] = list
+	}
+	return list
+}
+
+// isLarge reports whether n holds so many nodes that searching it again and again would be felt.
+func (c *Context) isLarge(n document.Node) bool { return c.Tree.End(n)-n > 256 }
+
+// isWide reports whether a large node has many children. Their lists are remembered, so that ../Header
+// costs each of 100,000 rows one look-up.
+func (c *Context) isWide(n document.Node) bool {
+	child := c.Tree.FirstChild(n)
+	for range 32 {
+		if child == none {
+			return false
+		}
+		child = c.Tree.NextSibling(child)
+	}
+	return true
+}
+
+func (c *Context) children(n document.Node, name document.NameID) []Item {
+	if c.isLarge(n) && c.isWide(n) {
+		return c.remember(listKey{n, int32(name)}, func() []Item { return c.findChildren(n, name) })
+	}
+	return c.findChildren(n, name)
+}
+
+func (c *Context) findChildren(n document.Node, name document.NameID) []Item {
+	start := c.Mark()
+	for child := c.Tree.Child(n, name); child != none; child = c.Tree.NextNamed(child, name) {
+		c.push(child)
+	}
+	return c.Since(start)
+}

@@ -1,0 +1,145 @@
+package xpath
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// XMLNamespace is what the prefix xml always stands for.
+const XMLNamespace = "http://www.w3.org/XML/1998/namespace"
+
+func slash(left, right *syntax) *syntax {
+	return &syntax{form: slashForm, at: left.at, operands: []*syntax{left, right}}
+}
+
+func (p *parser) path() *syntax {
+	var path *syntax
+	if first, second := p.peek(0), p.peek(1); first.is("/", "//") {
+		path = &syntax{form: rootForm, at: first.at}
+		if first.is("/") && second.kind != nameToken && !second.is("*", "@", ".", "..", "(", "$") {
+			p.next()
+			return path
+		}
+	} else {
+		path = p.step()
+	}
+	for p.peek(0).is("/", "//") {
+		if separator := p.next(); separator.is("//") {
+			path = slash(path, &syntax{form: stepForm, at: separator.at, axis: descendantOrSelfAxis})
+		}
+		path = slash(path, p.step())
+	}
+	return path
+}
+
+func (p *parser) step() *syntax {
+	first := p.peek(0)
+	step := &syntax{form: stepForm, at: first.at}
+	_, isKindTest := kindTests[first.text]
+	switch {
+	case p.accept(".."):
+		step.axis = parentAxis
+	case p.accept("@"):
+		step.axis = attributeAxis
+		step.test = p.nodeTest(attributeAxis)
+	case first.kind == nameToken && p.peek(1).is("::"):
+		found := slices.Index(axisNames, p.next().text)
+		if found < 0 {
+			refuse(first.at, "there is no axis %q%s", first.text, Suggest(first.text, axisNames))
+		}
+		p.next()
+		step.axis = axis(found)
+		step.test = p.nodeTest(step.axis)
+	case first.is("*") || first.kind == nameToken && (isKindTest || !p.peek(1).is("(")):
+		step.test = p.nodeTest(childAxis)
+	default:
+		primary := p.primary()
+		if predicates := p.predicates(); predicates != nil {
+			return &syntax{form: filterForm, at: first.at, operands: []*syntax{primary}, predicates: predicates}
+		}
+		return primary
+	}
+	step.predicates = p.predicates()
+	return step
+}
+
+func (p *parser) predicates() (predicates []*syntax) {
+	for p.accept("[") {
+		predicates = append(predicates, p.list())
+		p.expect("]")
+	}
+	return predicates
+}
+
+func (p *parser) nodeTest(along axis) nodeTest {
+	name := p.peek(0)
+	if name.kind != nameToken && !name.is("*") {
+		p.unexpected("a name")
+	}
+	p.next()
+	if kind, ok := kindTests[name.text]; ok && p.accept("(") {
+		test := nodeTest{kind: kind, anySpace: true}
+		if kind == instructionTest && p.peek(0).kind == stringToken {
+			test.local = p.next().text
+		}
+		p.expect(")")
+		return test
+	}
+	test := nodeTest{kind: elementTest, spelling: name.text}
+	if along == attributeAxis {
+		test.kind = attributeTest
+	}
+	prefix, local, prefixed := strings.Cut(name.text, ":")
+	switch {
+	case prefix == "*":
+		test.anySpace = true
+	case prefixed:
+		test.space = p.namespace(prefix, name.at)
+	case test.kind == elementTest && along != namespaceAxis:
+		test.space = p.namespaces[""]
+	}
+	if !prefixed {
+		local = prefix
+	}
+	if local != "*" {
+		test.local = local
+	}
+	return test
+}
+
+func (p *parser) namespace(prefix string, at int) string {
+	space, declared := p.namespaces[prefix]
+	if prefix == "xml" {
+		return XMLNamespace
+	}
+	if !declared {
+		refuse(at, "the prefix %q is not declared in namespaces%s", prefix, Suggest(prefix, slices.Sorted(maps.Keys(p.namespaces))))
+	}
+	return space
+}
+
+func (p *parser) primary() *syntax {
+	first := p.peek(0)
+	switch {
+	case first.kind == stringToken:
+		return &syntax{form: stringForm, at: first.at, text: p.next().text}
+	case first.kind == numberToken:
+		return &syntax{form: numberForm, at: first.at, text: p.next().text}
+	case p.accept("."):
+		return &syntax{form: contextForm, at: first.at}
+	case first.is("$"):
+		return &syntax{form: variableForm, at: first.at, text: p.variableName()}
+	case first.is("("):
+		return p.parenthesised()
+	case first.kind != nameToken:
+		p.unexpected("a name, a number, quoted text or '('")
+	}
+	call := &syntax{form: callForm, at: first.at, text: strings.TrimPrefix(p.next().text, "fn:")}
+	p.expect("(")
+	if !p.accept(")") {
+		call.operands = p.expressions()
+		p.expect(")")
+	}
+	return call
+}

@@ -1,0 +1,158 @@
+package xpath
+
+import (
+	"slices"
+
+	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
+)
+
+// Pattern is an XSLT match pattern.
+type Pattern struct {
+	Alternatives []Alternative // the parts between |
+
+	scope  Scope
+	parsed *syntax
+}
+
+// Alternative is one path of a pattern.
+type Alternative struct {
+	Matches  Eval[bool]
+	Priority decimal.Decimal // XSLT's default
+	Name     string          // the local name that a node must have, if any
+
+	parsed *syntax
+}
+
+// Pattern compiles a match pattern. It sees the unit's globals, and no other variable.
+func (s Scope) Pattern(text string) (pattern *Pattern, err error) {
+	defer catchSyntax(text, &err)
+	s.local = nil
+	pattern = &Pattern{scope: s, parsed: parse(text, s.namespaces)}
+	for _, part := range alternatives(pattern.parsed) {
+		s.frameSize = new(int)
+		steps := part.chain()
+		code := s.withCurrent(part, func(s Scope) *Code { return BoolCode(s.matcher(steps)) })
+		pattern.Alternatives = append(pattern.Alternatives,
+			Alternative{Matches: s.Framed(code).Bool, Priority: priority(part), Name: steps[len(steps)-1].test.local, parsed: part})
+	}
+	return pattern, nil
+}
+
+// Matches reports whether any alternative matches the item.
+func (p *Pattern) Matches(c *Context, item Item) bool {
+	return !IsAtom(item) && slices.ContainsFunc(p.Alternatives, func(a Alternative) bool { return a.Matches(c, item) })
+}
+
+// all is code that selects every node that matches.
+func (p *Pattern) all() *Code {
+	s := p.scope
+	s.frameSize, s.memoized = new(int), true
+	if p.parsed.contains(func(part *syntax) bool { return part.calls("current") }) {
+		refuse(0, "a key's pattern cannot use current()")
+	}
+	var paths []*Code
+	for _, alternative := range p.Alternatives {
+		steps := alternative.parsed.chain()
+		if steps[0].form == stepForm {
+			steps = append([]*syntax{{form: rootForm}, {form: stepForm, axis: descendantOrSelfAxis}}, steps...)
+		}
+		path := steps[0]
+		for _, step := range steps[1:] {
+			path = slash(path, step)
+		}
+		paths = append(paths, s.compile(path))
+	}
+	all := paths[0]
+	for _, path := range paths[1:] {
+		all = s.setOperation("|", all, path, 0)
+	}
+	return s.Framed(all)
+}
+
+func alternatives(x *syntax) []*syntax {
+	if x.form == binaryForm && (x.text == "|" || x.text == "union") {
+		return append(alternatives(x.operands[0]), alternatives(x.operands[1])...)
+	}
+	return []*syntax{x}
+}
+
+func priority(x *syntax) decimal.Decimal {
+	hundredths := int64(50)
+	switch {
+	case x.form == rootForm:
+		hundredths = -50
+	case x.form != stepForm || x.predicates != nil:
+	case x.test.isExact() || x.test.kind == instructionTest && x.test.local != "":
+		hundredths = 0
+	case x.test.local != "" || x.test.space != "":
+		hundredths = -25
+	default:
+		hundredths = -50
+	}
+	return decimal.FromInt(hundredths).Shift(-2)
+}
+
+// matcher tests the last step against the node, then the steps before it against the node's ancestors.
+func (s Scope) matcher(steps []*syntax) Eval[bool] {
+	last, before := steps[len(steps)-1], steps[:len(steps)-1]
+	switch {
+	case last.form == rootForm:
+		return func(c *Context, n Item) bool { return n == c.Root }
+	case last.calls("key", "id") && len(before) == 0:
+		found := s.compile(last).Items
+		return func(c *Context, n Item) bool {
+			defer c.Release(c.Mark())
+			_, is := slices.BinarySearch(found(c, n), n)
+			return is
+		}
+	case last.isDescent() && len(before) > 0:
+		ancestor := s.matcher(before)
+		return func(c *Context, n Item) bool {
+			for n != none && !ancestor(c, n) {
+				n = c.parent(n)
+			}
+			return n != none
+		}
+	case last.form != stepForm || last.axis != childAxis && last.axis != attributeAxis:
+		refuse(last.at, "a pattern is made of names, @names, /, // and [conditions], with | between alternatives")
+	}
+	own := s.stepMatcher(last)
+	if len(before) == 0 {
+		return own
+	}
+	parent := s.matcher(before)
+	return func(c *Context, n Item) bool { return own(c, n) && parent(c, c.parent(n)) }
+}
+
+func (s Scope) stepMatcher(x *syntax) Eval[bool] {
+	test := s.nodeTest(x.test, x.axis)
+	if x.test.kind == anyNodeTest {
+		wanted := x.axis == attributeAxis
+		test = func(c *Context, n Item) bool {
+			return n != c.Root && (c.Tree.Kind(n) == document.AttributeNode) == wanted
+		}
+	}
+	if x.predicates == nil {
+		return test
+	}
+	if s.areConditions(x.predicates) {
+		predicates := s.predicates(x.predicates)
+		return func(c *Context, n Item) bool {
+			return test(c, n) && !slices.ContainsFunc(predicates, func(p predicate) bool { return !p.holds(c, n) })
+		}
+	}
+	siblings, owner, varies := s.step(x).Items, ^int32(s.unit.memoSlot()), s.varies(x)
+	return func(c *Context, n Item) (found bool) {
+		if !test(c, n) {
+			return false
+		}
+		defer c.Release(c.Mark())
+		parent := c.parent(n)
+		if varies || !c.isLarge(parent) {
+			return slices.Contains(siblings(c, parent), n)
+		}
+		_, found = slices.BinarySearch(c.remember(listKey{parent, owner}, func() []Item { return siblings(c, parent) }), n)
+		return found
+	}
+}

@@ -1,0 +1,136 @@
+package xpath
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Unit is what all the code that runs in one Context shares. It must not compile more once that code runs.
+type Unit struct {
+	// Globals and Keys compile a variable or key when first asked; nil means that it is faulty and has been reported.
+	Globals map[string]func() *Code
+	Keys    map[string]func() *Key
+
+	names      []document.Name
+	memos      int
+	readsClock bool
+}
+
+func (u *Unit) nameSlot(name document.Name) int {
+	slot := slices.Index(u.names, name)
+	if slot < 0 {
+		slot, u.names = len(u.names), append(u.names, name)
+	}
+	return slot
+}
+
+func (u *Unit) memoSlot() int {
+	u.memos++
+	return u.memos - 1
+}
+
+// Scope is a place where an expression stands: the prefixes and variables that it can see.
+type Scope struct {
+	Site string // names the place in failures
+
+	unit       *Unit
+	namespaces map[string]string
+	frameSize  *int
+	local      *local
+	memoized   bool // within an expression that is evaluated once
+}
+
+type local struct {
+	name  string
+	slot  int
+	kind  Kind
+	outer *local
+}
+
+// Scope starts a frame with no variables.
+func (u *Unit) Scope(namespaces map[string]string) Scope {
+	return Scope{unit: u, namespaces: namespaces, frameSize: new(int)}
+}
+
+// FrameSize is how many Locals the code compiled so far in this frame needs.
+func (s Scope) FrameSize() int { return *s.frameSize }
+
+// Bind returns a scope with one more variable, and its index in Context.Locals.
+func (s Scope) Bind(name string, kind Kind) (Scope, int) {
+	s.local = &local{name: name, slot: *s.frameSize, kind: kind, outer: s.local}
+	*s.frameSize++
+	return s, s.local.slot
+}
+
+// Let returns code that evaluates value once, then the code that body compiles with it as a variable.
+func (s Scope) Let(name string, value *Code, body func(Scope) *Code) *Code {
+	inner, slot := s.Bind(name, value.Kind)
+	code := body(inner)
+	return Enclosed(code.Kind, func(c *Context, n Item) Value {
+		c.Locals[slot] = value.Value(c, n)
+		return code.Value(c, n)
+	})
+}
+
+// Framed makes code, once fully compiled, bring its own frame.
+func (s Scope) Framed(code *Code) *Code {
+	size := s.FrameSize()
+	if size == 0 {
+		return code
+	}
+	return ValueCode(code.Kind, func(c *Context, n Item) Value {
+		outer := c.Locals
+		c.Locals = c.Reserve(size)
+		value := code.Value(c, n)
+		c.Unreserve(c.Locals)
+		c.Locals = outer
+		return value
+	})
+}
+
+func (s Scope) findLocal(name string) *local {
+	found := s.local
+	for found != nil && found.name != name {
+		found = found.outer
+	}
+	return found
+}
+
+// Variable returns the code that reads a variable.
+func (s Scope) Variable(name string) (code *Code, err error) {
+	defer catchSyntax("", &err)
+	return s.variable(name, 0), nil
+}
+
+func (s Scope) variable(name string, at int) *Code {
+	if found := s.findLocal(name); found != nil {
+		slot := found.slot
+		return Stored(found.kind, func(c *Context) *Value { return &c.Locals[slot] })
+	}
+	global, declared := s.unit.Globals[name]
+	if !declared {
+		known := slices.Sorted(maps.Keys(s.unit.Globals))
+		for visible := s.local; visible != nil; visible = visible.outer {
+			known = append(known, visible.name)
+		}
+		refuse(at, "there is no variable or param %q here%s", name, Suggest(name, known))
+	}
+	return global()
+}
+
+// Stored is code that reads a value computed earlier.
+func Stored(kind Kind, find func(*Context) *Value) *Code {
+	switch kind {
+	case Text:
+		return TextCode(func(c *Context, _ Item) string { return find(c).Text })
+	case Numeric:
+		return NumberCode(func(c *Context, _ Item) Number { return find(c).Number })
+	case Items, Nodes:
+		code := ItemsCode(kind, func(c *Context, _ Item) []Item { return find(c).Items })
+		code.direct = true
+		return code
+	}
+	return ValueCode(kind, func(c *Context, _ Item) Value { return *find(c) })
+}

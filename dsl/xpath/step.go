@@ -1,0 +1,162 @@
+package xpath
+
+import (
+	"math"
+	"slices"
+
+	"example.com/waybill/dsl/document"
+)
+
+func (s Scope) notANode(c *Context, item Item) {
+	c.Fail(s.Site, none, "a path needs a node to start from, but has the value %s", Quote(c.ItemText(item)))
+}
+
+func (s Scope) step(x *syntax) *Code {
+	if len(x.predicates) == 0 {
+		if direct := s.directStep(x); direct != nil {
+			return direct
+		}
+	}
+	predicates := s.predicates(x.predicates)
+	if x.axis == childAxis && x.test.isExact() && len(predicates) > 0 && predicates[0].positional {
+		children := s.childStep(x.test).Items
+		code := ItemsCode(Nodes, func(c *Context, n Item) []Item { return applyAll(c, predicates, children(c, n)) })
+		code.direct = len(predicates) == 1 && predicates[0].constant > 0
+		return code
+	}
+	return s.joined(x, predicates, s.walkingStep(x, predicates))
+}
+
+func (s Scope) directStep(x *syntax) *Code {
+	switch {
+	case x.axis == childAxis && x.test.isExact():
+		return s.childStep(x.test)
+	case x.axis == attributeAxis && x.test.isExact():
+		slot := s.unit.nameSlot(x.test.name())
+		return itemCode(Nodes, func(c *Context, n Item) Item {
+			if IsAtom(n) {
+				s.notANode(c, n)
+			}
+			return c.Tree.Attribute(n, c.names[slot])
+		})
+	case x.axis == parentAxis && x.test.kind == anyNodeTest:
+		return itemCode(Nodes, func(c *Context, n Item) Item {
+			if IsAtom(n) {
+				s.notANode(c, n)
+			}
+			return c.parent(n)
+		})
+	}
+	return nil
+}
+
+// childStep is the commonest path of all: one name.
+func (s Scope) childStep(test nodeTest) *Code {
+	slot := s.unit.nameSlot(test.name())
+	items := func(c *Context, n Item) []Item {
+		if IsAtom(n) {
+			s.notANode(c, n)
+		}
+		return c.children(n, c.names[slot])
+	}
+	code := ItemsCode(Nodes, items)
+	listed := *code
+	code.direct = true
+	code.Only = func(c *Context, n Item) Item {
+		if IsAtom(n) || c.isLarge(n) {
+			return listed.Only(c, n)
+		}
+		name := c.names[slot]
+		child := c.Tree.Child(n, name)
+		if child != none && c.Tree.NextNamed(child, name) != none {
+			return Many
+		}
+		return child
+	}
+	first := func(c *Context, n Item) Item {
+		if IsAtom(n) || c.isLarge(n) {
+			return firstOf(items(c, n))
+		}
+		return c.Tree.Child(n, c.names[slot])
+	}
+	code.convertFirst(first)
+	code.Bool = func(c *Context, n Item) bool {
+		if IsAtom(n) || c.isLarge(n) {
+			return listed.Bool(c, n)
+		}
+		return c.Tree.Child(n, c.names[slot]) != none
+	}
+	return code
+}
+
+// walkingStep tests the leading conditions as it walks, and stops early where a position such as [1] follows them.
+func (s Scope) walkingStep(x *syntax, predicates []predicate) *Code {
+	conditions, limit := []Eval[bool]{s.nodeTest(x.test, x.axis)}, math.MaxInt
+	for ; len(predicates) > 0 && !predicates[0].positional; predicates = predicates[1:] {
+		conditions = append(conditions, predicates[0].holds)
+	}
+	if len(predicates) > 0 && predicates[0].constant > 0 {
+		limit = predicates[0].constant
+	}
+	along, slot := x.axis, -1
+	if x.test.isExact() && (along == childAxis || along == descendantAxis) {
+		slot, conditions = s.unit.nameSlot(x.test.name()), conditions[1:]
+	}
+	collect := func(c *Context, n Item, limit int) []Item {
+		if IsAtom(n) {
+			s.notANode(c, n)
+		}
+		var candidates []Item
+		if slot >= 0 && along == childAxis {
+			candidates = c.children(n, c.names[slot])
+		}
+		start := c.Mark()
+		visit := func(m document.Node) bool {
+			for _, holds := range conditions {
+				if !holds(c, m) {
+					return true
+				}
+			}
+			c.push(m)
+			return len(c.stack)-start.items < limit
+		}
+		switch {
+		case slot < 0:
+			c.walk(along, n, visit)
+		case along == descendantAxis:
+			c.Tree.Descendants(n, c.names[slot])(visit)
+		default:
+			slices.Values(candidates)(visit)
+		}
+		return c.Since(start)
+	}
+	code := ItemsCode(Nodes, func(c *Context, n Item) []Item {
+		items := applyAll(c, predicates, collect(c, n, limit))
+		if along >= parentAxis {
+			slices.Reverse(items)
+		}
+		return items
+	})
+	if len(predicates) == 0 {
+		nearest := ItemsCode(Nodes, func(c *Context, n Item) []Item { return collect(c, n, 1) })
+		code.Bool = nearest.Bool
+		if along < parentAxis {
+			code.Text, code.Number = nearest.Text, nearest.Number
+		}
+	}
+	return code
+}
+
+func inDocumentOrder(nodes []Item) []Item {
+	if !slices.IsSorted(nodes) {
+		slices.Sort(nodes)
+	}
+	return slices.Compact(nodes)
+}
+
+// ordered sorts the nodes pushed since start and drops repeats.
+func (c *Context) ordered(start Mark) []Item {
+	nodes := inDocumentOrder(c.Since(start))
+	c.stack = c.stack[:start.items+len(nodes)]
+	return nodes
+}

@@ -1,0 +1,196 @@
+package xpath
+
+import (
+	"math"
+
+	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
+)
+
+const whiteSpace = " \t\r\n"
+
+// Item is a node of the tree, or an atom: a text, number or boolean that stands in a sequence. An atom is a negative
+// index into its Context, so that every sequence is a plain, pointer-free slice.
+type Item = document.Node
+
+const (
+	none      = document.None
+	firstAtom = none - 1
+	// Many is what Code.Only returns for more than one item.
+	Many Item = math.MinInt32
+)
+
+// IsAtom reports whether an item is not a node.
+func IsAtom(item Item) bool { return item < 0 }
+
+// Kind is the type of a Value, or what is known of a Code's type before it runs.
+type Kind uint8
+
+// The kinds. No Value is Dynamic, and a Value that holds nodes is Items.
+const (
+	Dynamic Kind = iota
+	Text
+	Numeric
+	Boolean
+	Items
+	Nodes // items that are all nodes
+)
+
+// IsScalar reports whether the kind is one text, number or boolean.
+func (k Kind) IsScalar() bool { return k >= Text && k <= Boolean }
+
+// Value is a result of any kind. Its Items last until the Context releases them.
+type Value struct {
+	Text   string
+	Number Number
+	Items  []Item
+	Kind   Kind
+	Bool   bool
+}
+
+// Null is the empty sequence.
+var Null = Value{Kind: Items}
+
+// IsNull reports whether v is the empty sequence.
+func (v *Value) IsNull() bool { return v.Kind == Items && len(v.Items) == 0 }
+
+func textValue(text string) Value { return Value{Kind: Text, Text: text} }
+
+// ItemText returns the string value of an item.
+func (c *Context) ItemText(item Item) string {
+	if IsAtom(item) {
+		return c.atomText(item)
+	}
+	return c.Tree.Text(item)
+}
+
+func (c *Context) atomText(item Item) string { return c.TextOf(c.atoms[firstAtom-item]) }
+
+// ItemValue returns an atom's value, or a node's text.
+func (c *Context) ItemValue(item Item) Value {
+	if IsAtom(item) {
+		return c.atoms[firstAtom-item]
+	}
+	return textValue(c.Tree.Text(item))
+}
+
+// ItemNumber reads an item as a number.
+func (c *Context) ItemNumber(item Item) Number {
+	switch {
+	case item == none:
+		c.cause = cause{what: "a path that should give a number selects nothing"}
+		return nan
+	case IsAtom(item):
+		return c.NumberOf(c.atoms[firstAtom-item])
+	}
+	return c.readNumber(c.Tree.Text(item), item)
+}
+
+func (c *Context) readNumber(text string, at document.Node) Number {
+	if number, ok := decimal.Read(text); ok {
+		return Number{Decimal: number}
+	}
+	c.cause = cause{text: text, at: at}
+	return nan
+}
+
+// TextOf converts as string() does.
+func (c *Context) TextOf(v Value) string {
+	switch {
+	case v.Kind == Numeric:
+		return v.Number.String()
+	case v.Kind == Boolean:
+		return boolText(v.Bool)
+	case len(v.Items) > 0:
+		return c.ItemText(v.Items[0])
+	}
+	return v.Text
+}
+
+// NumberOf converts as number() does.
+func (c *Context) NumberOf(v Value) Number {
+	switch v.Kind {
+	case Text:
+		return c.readNumber(v.Text, none)
+	case Boolean:
+		return boolNumber(v.Bool)
+	case Items:
+		return c.ItemNumber(firstOf(v.Items))
+	}
+	return v.Number
+}
+
+// BoolOf converts as boolean() does.
+func (c *Context) BoolOf(v Value) bool {
+	switch v.Kind {
+	case Text:
+		return v.Text != ""
+	case Numeric:
+		return v.Number.sign() != 0
+	case Items:
+		return c.itemBool(firstOf(v.Items))
+	}
+	return v.Bool
+}
+
+func (c *Context) itemBool(item Item) bool {
+	return item >= 0 || item != none && c.BoolOf(c.atoms[firstAtom-item])
+}
+
+// ItemsOf returns v as a sequence.
+func (c *Context) ItemsOf(v Value) []Item {
+	if v.Kind == Items {
+		return v.Items
+	}
+	return c.single(c.Atom(v))
+}
+
+// Single reduces v to one text, finite number or boolean, or to Null for no item or a JSON null. It fails otherwise.
+func (c *Context) Single(v Value, site, subject string, at document.Node) Value {
+	switch {
+	case len(v.Items) > 1:
+		c.Fail(site, v.Items[1], "%s gives %d values where one is needed: %s, then %s",
+			subject, len(v.Items), Quote(c.ItemText(v.Items[0])), Quote(c.ItemText(v.Items[1])))
+	case len(v.Items) == 1 && c.IsJSONNull(v.Items[0]):
+		return Null
+	case len(v.Items) == 1:
+		v = c.ItemValue(v.Items[0])
+	}
+	if !v.Number.Finite() {
+		c.FailNumber(site, at)
+	}
+	return v
+}
+
+// IsJSONNull reports whether an item is a key whose value is null.
+func (c *Context) IsJSONNull(item Item) bool {
+	return item >= 0 && c.Tree.Type(item) == document.Null
+}
+
+func firstOf(items []Item) Item {
+	if len(items) == 0 {
+		return none
+	}
+	return items[0]
+}
+
+func onlyOf(items []Item) Item {
+	if len(items) > 1 {
+		return Many
+	}
+	return firstOf(items)
+}
+
+func boolText(b bool) string {
+	if b {
+		return "true"
+	}
+	return "false"
+}
+
+func boolNumber(b bool) Number {
+	if b {
+		return whole(1)
+	}
+	return Number{}
+}

@@ -93,3 +93,14 @@ func suggestName(test nodeTest, others []document.Name) string {
 	}
 	return fmt.Sprintf("; there is no %s, only %s", test.spelling, strings.Join(names, ", "))
 }
+
+// EndsInName reports whether the code is a path whose last step picks children by name or condition, and not by position.
+// Such a path means all of a JSON array, even when that has one member.
+func (code *Code) EndsInName() bool {
+	if code.syntax == nil {
+		return false
+	}
+	steps := code.syntax.chain()
+	last := steps[len(steps)-1]
+	return last.form == stepForm && last.axis == childAxis && areConditions(last.predicates)
+}

@@ -37,13 +37,15 @@ func ParameterKind(name string, i int) Kind {
 	return map[byte]Kind{'t': Text, 'n': Numeric, 'b': Boolean, 's': Items}[letters[min(i, len(letters)-1)]]
 }
 
-// Call compiles a call of one of FunctionNames.
-func (s Scope) Call(name string, args []*Code) (code *Code, err error) {
+// Call compiles a call of one of FunctionNames. Messages spell the name as the caller does.
+func (s Scope) Call(name, spelling string, args []*Code) (code *Code, err error) {
 	defer catchSyntax("", &err)
-	return s.call(name, args, 0), nil
+	return s.callAs(name, spelling, args, 0), nil
 }
 
-func (s Scope) call(name string, args []*Code, at int) *Code {
+func (s Scope) call(name string, args []*Code, at int) *Code { return s.callAs(name, name, args, at) }
+
+func (s Scope) callAs(name, spelling string, args []*Code, at int) *Code {
 	f, known := functions[name]
 	if !known {
 		refuse(at, "there is no function %s()%s", name, Suggest(name, FunctionNames()))
@@ -58,9 +60,9 @@ func (s Scope) call(name string, args []*Code, at int) *Code {
 		most = -1
 	}
 	if reason := WrongCount(len(args), len(required), most); reason != "" {
-		refuse(at, "%s() %s", name, reason)
+		refuse(at, "%s() %s", spelling, reason)
 	}
-	return f.build(call{Scope: s, name: name, args: args, at: at})
+	return f.build(call{Scope: s, name: spelling, args: args, at: at})
 }
 
 // WrongCount says what is wrong with a number of arguments, if anything. most is negative if there is no limit.

@@ -65,21 +65,21 @@ func compareDates(a, b string) order {
 	return unordered
 }
 
-// Instant returns code's text, which must be an ISO 8601 date, as a time. One with no offset counts as UTC.
-func (s Scope) Instant(code *Code) Eval[time.Time] {
-	read := s.moment(code)
-	return func(c *Context, n Item) time.Time { return read(c, n).Time }
+// Instant reads an ISO 8601 date, found at a node, as a time. One with no offset counts as UTC.
+func (s Scope) Instant(c *Context, text string, at Item) time.Time {
+	return s.requireMoment(c, text, at).Time
+}
+
+func (s Scope) requireMoment(c *Context, text string, at Item) moment {
+	m, ok := readMoment(text)
+	if !ok {
+		c.Fail(s.Site, at, "%s", notADate(text))
+	}
+	return m
 }
 
 func (s Scope) moment(code *Code) Eval[moment] {
-	return func(c *Context, n Item) moment {
-		text := code.Text(c, n)
-		m, ok := readMoment(text)
-		if !ok {
-			c.Fail(s.Site, n, "%s", notADate(text))
-		}
-		return m
-	}
+	return func(c *Context, n Item) moment { return s.requireMoment(c, code.Text(c, n), n) }
 }
 
 var zones sync.Map

@@ -106,3 +106,15 @@ func (c *Context) findChildren(n document.Node, name document.NameID) []Item {
 	}
 	return c.Since(start)
 }
+
+// Children returns the child nodes of every kind.
+func (c *Context) Children(n Item) []Item {
+	if IsAtom(n) {
+		return nil
+	}
+	start := c.Mark()
+	for child := c.Tree.FirstChild(n); child != none; child = c.Tree.NextSibling(child) {
+		c.push(child)
+	}
+	return c.Since(start)
+}

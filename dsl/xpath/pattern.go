@@ -136,7 +136,7 @@ func (s Scope) stepMatcher(x *syntax) Eval[bool] {
 	if x.predicates == nil {
 		return test
 	}
-	if s.areConditions(x.predicates) {
+	if areConditions(x.predicates) {
 		predicates := s.predicates(x.predicates)
 		return func(c *Context, n Item) bool {
 			return test(c, n) && !slices.ContainsFunc(predicates, func(p predicate) bool { return !p.holds(c, n) })

@@ -19,7 +19,7 @@ func (s Scope) predicates(parts []*syntax) []predicate {
 }
 
 // areConditions reports, without compiling them, that no predicate depends on position.
-func (s Scope) areConditions(parts []*syntax) bool {
+func areConditions(parts []*syntax) bool {
 	return !slices.ContainsFunc(parts, func(part *syntax) bool {
 		last := part
 		if part.form == slashForm {

@@ -9,7 +9,7 @@ import (
 
 // Unit is what all the code that runs in one Context shares. It must not compile more once that code runs.
 type Unit struct {
-	// Globals and Keys compile a variable or key when first asked; nil means that it is faulty and has been reported.
+	// Globals and Keys compile a variable or key when first asked.
 	Globals map[string]func() *Code
 	Keys    map[string]func() *Key
 

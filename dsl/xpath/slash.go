@@ -4,7 +4,7 @@ import "slices"
 
 func (s Scope) slash(x *syntax) *Code {
 	from, to := x.operands[0], x.operands[1]
-	if from.form == slashForm && from.operands[1].isDescent() && to.form == stepForm && to.axis == childAxis && s.areConditions(to.predicates) {
+	if from.form == slashForm && from.operands[1].isDescent() && to.form == stepForm && to.axis == childAxis && areConditions(to.predicates) {
 		descendants := *to
 		descendants.axis = descendantAxis
 		from, to = from.operands[0], &descendants

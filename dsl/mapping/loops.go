@@ -1,0 +1,120 @@
+package mapping
+
+import (
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// series is what a loop goes through: items, or groups, each with its first item.
+type series struct {
+	items  []xpath.Item
+	groups []group // nil, or one for each item
+}
+
+type group struct{ members, key []xpath.Item }
+
+// focus is the part of the context that a loop changes.
+type focus struct {
+	position, size int
+	group          group
+}
+
+func (r *run) focus() focus { return focus{r.Position, r.Size, group{r.Group, r.GroupKey}} }
+
+func (r *run) restore(f focus) {
+	r.Position, r.Size, r.Group, r.GroupKey = f.position, f.size, f.group.members, f.group.key
+}
+
+func (r *run) visit(all *series, i int) xpath.Item {
+	if r.Position, r.Size = i+1, len(all.items); all.groups != nil {
+		r.Group, r.GroupKey = all.groups[i].members, all.groups[i].key
+	}
+	return all.items[i]
+}
+
+// each writes body once for each of the series.
+func (r *run) each(all series, body emitter, at place) {
+	outer := r.focus()
+	if r.worthSharing(len(all.items), at) {
+		r.share(all, body, at)
+	} else {
+		r.eachOf(&all, 0, len(all.items), body, at)
+	}
+	r.restore(outer)
+}
+
+func (r *run) eachOf(all *series, from, to int, body emitter, at place) {
+	for i := from; i < to; i++ {
+		body(r, r.visit(all, i), at)
+		r.checkSize()
+	}
+}
+
+func loop(source func(*run, xpath.Item) series, order sorter, body emitter) emitter {
+	return list(func(r *run, n xpath.Item, at place) {
+		mark := r.Mark()
+		r.each(order.sorted(r, source(r, n)), body, at)
+		r.Release(mark)
+	}, false)
+}
+
+func (s scope) forEach(args []hclsyntax.Expression) emitter {
+	items := s.selection(args[0]).Items
+	source := func(r *run, n xpath.Item) series { return series{items: items(&r.Context, n)} }
+	return loop(source, s.sorter(s.options(args, 2, sortOptions...)), s.output(args[1]))
+}
+
+func forEachGroup(grouping func(scope, hclsyntax.Expression) grouper) func(scope, []hclsyntax.Expression) emitter {
+	return func(s scope, args []hclsyntax.Expression) emitter {
+		items, split := s.selection(args[0]).Items, grouping(s, args[1])
+		source := func(r *run, n xpath.Item) series {
+			outer := r.focus()
+			groups := split(r, items(&r.Context, n))
+			r.restore(outer)
+			firsts := r.Mark()
+			for i := range groups {
+				r.Gather(firsts, i, groups[i].members[:1])
+			}
+			return series{items: r.Since(firsts), groups: groups}
+		}
+		return loop(source, s.sorter(s.options(args, 3, sortOptions...)), s.output(args[2]))
+	}
+}
+
+// options reads argument i, an object with some of those keys, if it is there.
+func (s scope) options(args []hclsyntax.Expression, i int, keys ...string) map[string]hclsyntax.Expression {
+	options := map[string]hclsyntax.Expression{}
+	if i < len(args) {
+		for _, option := range s.entries(args[i], keys...) {
+			options[option.key] = option.value.(hclsyntax.Expression)
+		}
+	}
+	return options
+}
+
+// one gives the item that expr selects, or None. Its caller releases the stack.
+func (s scope) one(expr hclsyntax.Expression) xpath.Eval[xpath.Item] {
+	read := s.reader(expr)
+	return func(c *xpath.Context, n xpath.Item) xpath.Item {
+		item := read.code.Only(c, n)
+		if item == xpath.Many {
+			read.text(c, n) // fails, and shows the items
+		}
+		if c.IsJSONNull(item) {
+			return document.None
+		}
+		return item
+	}
+}
+
+func (s scope) with(args []hclsyntax.Expression) emitter {
+	one, body := s.one(args[0]), s.output(args[1])
+	return func(r *run, n xpath.Item, at place) {
+		mark := r.Mark()
+		if item := one(&r.Context, n); item != document.None {
+			body(r, item, at)
+		}
+		r.Release(mark)
+	}
+}

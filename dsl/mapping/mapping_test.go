@@ -1,0 +1,118 @@
+package mapping
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/document"
+	"github.com/hashicorp/hcl/v2"
+)
+
+// loadFiles writes the files to a folder, and loads it.
+func loadFiles(t testing.TB, files map[string]string) (*Library, hcl.Diagnostics) {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return LoadDir(dir)
+}
+
+// compileOnly compiles the one map of a library.
+func compileOnly(library *Library, diagnostics hcl.Diagnostics, to document.Format) (*Program, error) {
+	for _, m := range library.Maps {
+		if !diagnostics.HasErrors() {
+			var program *Program
+			if program, diagnostics = m.Compile(codec.Codec{Format: to, TransactionSet: "810"}); program != nil {
+				return program, nil
+			}
+		}
+	}
+	return nil, diagnostics
+}
+
+func mapOf(body string) string { return "map \"M\" {\n" + body + "\n}\n" }
+
+func rootTemplate(output string) string {
+	return "template {\nmatch = \"/\"\noutput = " + output + "\n}\n"
+}
+
+func compileText(t testing.TB, text string, to document.Format) (*Program, error) {
+	t.Helper()
+	library, diagnostics := loadFiles(t, map[string]string{"m.map.hcl": text})
+	return compileOnly(library, diagnostics, to)
+}
+
+func parseInput(t testing.TB, input string) *document.Tree {
+	t.Helper()
+	format := document.Text
+	if strings.HasPrefix(input, "<") {
+		format = document.XML
+	} else if strings.HasPrefix(input, "{") || strings.HasPrefix(input, "[") {
+		format = document.JSON
+	}
+	tree, err := codec.Codec{Format: format}.Parse([]byte(input))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree
+}
+
+func runText(t testing.TB, text, input string, to document.Format) (string, error) {
+	t.Helper()
+	program, err := compileText(t, text, to)
+	if err != nil {
+		return "", err
+	}
+	out, err := program.Run(parseInput(t, input), nil)
+	return string(out), err
+}
+
+func invoiceBatchProgram(t testing.TB) *Program {
+	t.Helper()
+	library, diagnostics := LoadFile("../../maps/ResultToInvoiceBatch.map.hcl")
+	program, err := compileOnly(library, diagnostics, document.JSON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+func TestResultToInvoiceBatch(t *testing.T) {
+	row := func(number, rest string) string {
+		return `<Row><BatchDate>2026-06-05</BatchDate><InvoiceNumber>` + number + `</InvoiceNumber><PoNumber>P</PoNumber>` +
+			`<CustomerId>C</CustomerId><CustomerName>A &amp; "B"</CustomerName><Total>612.00</Total>` + rest + `</Row>`
+	}
+	input := "<Result>" + row("1", "<Sku>a</Sku><Qty>10</Qty><UnitPrice>61.20</UnitPrice>") +
+		row("2", "<InvoiceDate>2026-06-01</InvoiceDate>") + row("1", "<Sku>b</Sku><Qty>01</Qty><UnitPrice>.00</UnitPrice>") + "</Result>"
+	const common = `"poNumber":"P","customer":{"id":"C","name":"A & \"B\""}`
+	want := `{"batchDate":"2026-06-05","invoices":[{"invoiceNumber":"1",` + common +
+		`,"lines":[{"sku":"a","qty":10,"unitPrice":61.20},{"sku":"b","qty":1,"unitPrice":0.00}],"total":612.00},` +
+		`{"invoiceNumber":"2","invoiceDate":"2026-06-01",` + common + `,"lines":[],"total":612.00}]}`
+	program := invoiceBatchProgram(t)
+	for range 2 {
+		if got, err := program.Run(parseInput(t, input), nil); string(got) != want || err != nil {
+			t.Errorf("got  %s, %v\nwant %s", got, err, want)
+		}
+	}
+}
+
+func TestRunAtSeesOnlyItsNode(t *testing.T) {
+	program, err := compileText(t, mapOf(rootTemplate(`[
+		segment("BIG", { BIG02 = value("/id"), BIG04 = count("//id | .. | following::* | preceding::*") }),
+		for_each("lines", segment("IT1", { IT101 = position(), IT102 = value("."), IT103 = value("../id") })),
+	]`)), document.X12)
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree := parseInput(t, `{"all":[{"id":"a"},{"id":"b*","lines":[4]},{"id":"c"}]}`)
+	got, err := program.RunAt(tree, tree.NextSibling(tree.FirstChild(document.Root)), nil)
+	if want := "ST*810~\nBIG**b\\***1~\nIT1*1*4*b\\*~\n"; string(got) != want || err != nil {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}

@@ -1,0 +1,173 @@
+package mapping
+
+import (
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// An emitter writes an expression's result for the context item n. It writes nothing for null.
+type emitter func(r *run, n xpath.Item, at place)
+
+// place says how a result joins the output around it.
+type place uint8
+
+const (
+	asValue  place = iota // it stands as it is
+	inList                // a list gives up its members to the list around it
+	inObject              // lists and objects give up their members to the object around them, and a scalar is its text
+)
+
+// output compiles an expression whose result is written.
+func (s scope) output(expr hcl.Expression) emitter {
+	s = s.at(expr)
+	switch expr := unwrapped(expr).(type) {
+	case *hclsyntax.ObjectConsExpr:
+		return s.object(expr)
+	case *hclsyntax.TupleConsExpr:
+		return list(s.outputs(expr.Exprs), false)
+	case *hclsyntax.ConditionalExpr:
+		return choose(s.condition(expr.Condition), s.output(expr.TrueResult), s.output(expr.FalseResult))
+	case *hclsyntax.FunctionCallExpr:
+		if found, valid := s.builtin(expr); valid && found.output != nil {
+			return found.output(s, expr.Args)
+		}
+	}
+	return s.written(s.value(expr), expr)
+}
+
+// outputs compiles expressions to be written one after another.
+func (s scope) outputs(exprs []hclsyntax.Expression) emitter {
+	emitters := make([]emitter, len(exprs))
+	for i, expr := range exprs {
+		emitters[i] = s.output(expr)
+	}
+	if len(emitters) == 1 {
+		return emitters[0]
+	}
+	return func(r *run, n xpath.Item, at place) {
+		for _, emit := range emitters {
+			emit(r, n, at)
+		}
+	}
+}
+
+func nothing(*run, xpath.Item, place) {}
+
+// list writes what its members write as one list. A flat list takes in the members of lists among them.
+func list(members emitter, flat bool) emitter {
+	own := asValue
+	if flat {
+		own = inList
+	}
+	return func(r *run, n xpath.Item, at place) {
+		if at != asValue {
+			members(r, n, at)
+			return
+		}
+		r.writer.beginList()
+		members(r, n, own)
+		r.writer.endList()
+	}
+}
+
+func (s scope) flatten(args []hclsyntax.Expression) emitter { return list(s.outputs(args), true) }
+
+func choose(condition xpath.Eval[bool], then, otherwise emitter) emitter {
+	return func(r *run, n xpath.Item, at place) {
+		if condition(&r.Context, n) {
+			then(r, n, at)
+		} else {
+			otherwise(r, n, at)
+		}
+	}
+}
+
+func (s scope) when(args []hclsyntax.Expression) emitter {
+	return choose(s.condition(args[0]), s.output(args[1]), nothing)
+}
+
+// written writes the result of code. A sequence is a list, in which nodes are copied.
+func (s scope) written(code *xpath.Code, expr hcl.Expression) emitter {
+	site := site(expr.Range())
+	switch {
+	case code == null:
+		return nothing
+	case code.Kind == xpath.Text:
+		text := code.Text
+		return func(r *run, n xpath.Item, at place) {
+			value := text(&r.Context, n)
+			if r.site, r.node = site, n; at == inObject {
+				r.writeScalar(xpath.Value{Kind: xpath.Text, Text: value}, at)
+			} else {
+				r.writer.text(value)
+			}
+		}
+	}
+	return func(r *run, n xpath.Item, at place) {
+		mark := r.Mark()
+		value := code.Value(&r.Context, n)
+		if r.site, r.node = site, n; value.Kind != xpath.Items {
+			r.writeScalar(value, at)
+		} else if len(value.Items) > 0 || code.Kind != xpath.Dynamic {
+			r.writeItems(value.Items, at)
+		}
+		r.Release(mark)
+	}
+}
+
+func (r *run) writeScalar(value xpath.Value, at place) {
+	if at == inObject {
+		r.writer.beginMember(textName)
+		r.writeScalar(value, asValue)
+		r.writer.endMember()
+		return
+	}
+	switch {
+	case value.Kind == xpath.Text:
+		r.writer.text(value.Text)
+	case value.Kind == xpath.Boolean:
+		r.writer.verbatim(r.TextOf(value))
+	case value.Number.Finite():
+		r.writer.number(value.Number.Decimal)
+	default:
+		r.FailNumber(r.site, r.node)
+	}
+}
+
+func (r *run) writeItems(items []xpath.Item, at place) {
+	if at == asValue {
+		r.writer.beginList()
+		r.writeItems(items, inList)
+		r.writer.endList()
+		return
+	}
+	for _, item := range items {
+		r.writeItem(item, at)
+	}
+}
+
+func (r *run) writeItem(item xpath.Item, at place) {
+	switch {
+	case xpath.IsAtom(item):
+		r.writeScalar(r.ItemValue(item), at)
+	case at == inObject:
+		r.writer.copyNode(item)
+	default:
+		r.writer.copyContent(item)
+	}
+	r.checkSize()
+}
+
+func (s scope) jsonNull([]hclsyntax.Expression) emitter {
+	return func(r *run, _ xpath.Item, at place) {
+		if at != inObject {
+			r.writer.null()
+		}
+	}
+}
+
+func (s scope) holdsObjects() bool {
+	return !s.isValue && s.format != document.Text && s.format != document.X12
+}

@@ -1,0 +1,170 @@
+package mapping
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/dsl/xpath"
+)
+
+// Program is a map compiled for one target. It is safe for concurrent use.
+type Program struct {
+	source   *Map
+	target   codec.Codec
+	unit     *xpath.Unit
+	globals  []xpath.Eval[xpath.Value] // each needs only those before it
+	start    *mode
+	prefixes []xmlBinding
+	runs     sync.Pool
+}
+
+// run is the state of one goroutine that runs a program.
+type run struct {
+	xpath.Context
+	program *Program
+	params  map[string]string
+	depth   int
+	matched bool
+	alone   bool    // it must not share a loop with other goroutines
+	names   []*name // of copied nodes, by NameID
+
+	// What is being written, for the writers' failures.
+	site string
+	node xpath.Item
+
+	out       []byte
+	writer    writer // one of those below
+	json      jsonWriter
+	xml       xmlWriter
+	plain     textWriter
+	collector collector
+}
+
+func runOf(c *xpath.Context) *run { return c.Host.(*run) }
+
+// Run maps a message. An error names the line of the map and the place in the input.
+func (p *Program) Run(source *document.Tree, params map[string]string) ([]byte, error) {
+	return p.RunAt(source, document.Root, params)
+}
+
+// RunAt maps part of a message: "/" is node, and its children are the top level.
+func (p *Program) RunAt(source *document.Tree, node document.Node, params map[string]string) ([]byte, error) {
+	if err := p.checkParams(params); err != nil {
+		return nil, err
+	}
+	r, _ := p.runs.Get().(*run)
+	if r == nil {
+		r = new(run)
+	}
+	r.Open(p.unit, source, node)
+	r.params = params
+	r.attach(p)
+	if err := r.write(); err != nil {
+		return nil, err
+	}
+	return r.recycle(), nil
+}
+
+func (p *Program) checkParams(given map[string]string) error {
+	used := 0
+	for _, param := range p.source.Params {
+		if _, ok := given[param.Name]; ok {
+			used++
+		} else if param.Required {
+			return fmt.Errorf("%s: the map %s needs the param %q", p.start.site, p.source.Name, param.Name)
+		}
+	}
+	if used == len(given) {
+		return nil
+	}
+	var known []string
+	for _, param := range p.source.Params {
+		known = append(known, param.Name)
+	}
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), func(name string) bool { return slices.Contains(known, name) })[0]
+	return fmt.Errorf("%s: the map %s has no param %q%s", p.start.site, p.source.Name, unknown, xpath.Suggest(unknown, known))
+}
+
+// attach points the run's parts at it, and picks its writer.
+func (r *run) attach(p *Program) {
+	r.program, r.Host, r.json.run, r.xml.run = p, r, r, r
+	r.plain, r.collector.textWriter = textWriter{r, noObjects(p.target.Format, false)}, textWriter{r, noObjects(p.target.Format, true)}
+	switch p.target.Format {
+	case document.XML:
+		r.writer = &r.xml
+	case document.Text, document.X12:
+		r.writer = &r.plain
+	default:
+		r.writer = &r.json
+	}
+}
+
+func (r *run) write() (err error) {
+	defer xpath.Catch(&err)
+	p, at := r.program, asValue
+	for _, global := range p.globals {
+		value := global(&r.Context, r.Root)
+		r.Globals = append(r.Globals, value)
+	}
+	switch format := p.target.Format; {
+	case format == document.X12 && p.target.TransactionSet != "":
+		r.out = x12.AppendSetStart(r.out, p.target.TransactionSet)
+	case format == document.XML:
+		if at = inObject; p.source.xmlDeclaration {
+			r.out = append(r.out, `<?xml version="1.0" encoding="UTF-8"?>`+"\n"...)
+		}
+	case format == document.Flat:
+		at = inObject
+		r.json.beginObject(mergedObject)
+	}
+	empty := len(r.out)
+	p.start.apply(r, r.Root, at, &arguments{weight: 1})
+	if len(r.out) == empty || r.writer == &r.xml && !r.xml.hasRoot {
+		r.failEmpty()
+	}
+	if p.target.Format == document.Flat {
+		r.json.endObject()
+	}
+	if r.writer == &r.json {
+		r.out = withoutComma(r.out)
+	}
+	return nil
+}
+
+func (r *run) failEmpty() {
+	start := r.program.start
+	if r.matched || len(start.rules) == 0 {
+		r.Fail(start.site, document.None, "the map gives no output for this input, and an empty message is never published")
+	}
+	first := start.rules[0]
+	r.Fail(first.template.site, document.None, "no template matches anything in this %s input%s", r.Tree.Format(), first.pattern.Explain(&r.Context))
+}
+
+func (r *run) checkSize() {
+	if len(r.out) > document.MaxSize {
+		r.failSize()
+	}
+}
+
+func (r *run) failSize() {
+	r.Fail(r.site, r.node, "the output is past the limit of %d MiB", document.MaxSize>>20)
+}
+
+// recycle returns the output, and keeps the run's memory for the next small message.
+func (r *run) recycle() []byte {
+	const small = 64 << 10
+	out, p := r.out, r.program
+	if cap(out) > small {
+		return out
+	}
+	r.Close()
+	*r = run{Context: r.Context, out: out[:0], json: jsonWriter{open: r.json.open}}
+	out = slices.Clone(out)
+	p.runs.Put(r)
+	return out
+}

@@ -1,0 +1,145 @@
+package mapping
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/xpath"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// report gathers mistakes, so that one run shows them all.
+type report struct{ diagnostics hcl.Diagnostics }
+
+// extend skips repeats: a shared template is checked once for each map that imports it.
+func (r *report) extend(diagnostics hcl.Diagnostics) {
+	for _, next := range diagnostics {
+		if !slices.ContainsFunc(r.diagnostics, func(known *hcl.Diagnostic) bool {
+			return known.Detail == next.Detail && known.Subject != nil && next.Subject != nil && *known.Subject == *next.Subject || known == next
+		}) {
+			r.diagnostics = append(r.diagnostics, next)
+		}
+	}
+}
+
+func (r *report) errorf(at hcl.Range, summary, format string, arguments ...any) {
+	r.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: sentence(fmt.Sprintf(format, arguments...)), Subject: &at}})
+}
+
+func sentence(text string) string {
+	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "(_:") {
+		first, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(first)) + text[size:]
+	}
+	if strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}
+
+func unwrapped(expr hcl.Expression) hcl.Expression {
+	switch wrapper := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return unwrapped(wrapper.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return unwrapped(wrapper.Wrapped)
+	}
+	return expr
+}
+
+// quoted returns the text of a string that has no ${...} in it.
+func quoted(expr hcl.Expression) (text string, ok bool) {
+	switch expr := unwrapped(expr).(type) {
+	case *hclsyntax.LiteralValueExpr:
+		if expr.Val.Type() == cty.String {
+			return expr.Val.AsString(), true
+		}
+	case *hclsyntax.TemplateExpr:
+		var joined strings.Builder
+		for _, part := range expr.Parts {
+			if text, ok = quoted(part); !ok {
+				return "", false
+			}
+			joined.WriteString(text)
+		}
+		return joined.String(), true
+	}
+	return "", false
+}
+
+func (r *report) literal(expr hcl.Expression) string {
+	text, ok := quoted(expr)
+	if !ok {
+		r.errorf(expr.Range(), "Quoted text required", "write this as plain text in quotation marks")
+	}
+	return text
+}
+
+func (r *report) flag(expr hcl.Expression) bool {
+	if literal, ok := unwrapped(expr).(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.Bool {
+		return literal.Val.True()
+	}
+	r.errorf(expr.Range(), "Boolean required", "write true or false")
+	return false
+}
+
+func (r *report) choice(expr hcl.Expression, choices ...string) string {
+	text := r.literal(expr)
+	if !slices.Contains(choices, text) {
+		r.errorf(expr.Range(), "Unknown choice", "%q is not one of %s%s", text, strings.Join(choices, ", "), xpath.Suggest(text, choices))
+	}
+	return text
+}
+
+// entry is one key = value of an object whose keys are plain.
+type entry struct {
+	key   string
+	at    hcl.Range
+	value hcl.Expression
+}
+
+// keyText returns an object key that is a bare word or quoted text.
+func keyText(key hcl.Expression) (string, bool) {
+	wrapper := key.(*hclsyntax.ObjectConsKeyExpr)
+	if word := hcl.ExprAsKeyword(wrapper); word != "" && !wrapper.ForceNonLiteral {
+		return word, true
+	}
+	return quoted(wrapper.Wrapped)
+}
+
+// entries reads an object in the order written. If keys are given, no others are allowed.
+func (r *report) entries(expr hcl.Expression, keys ...string) (entries []entry) {
+	object, ok := unwrapped(expr).(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		r.errorf(expr.Range(), "Object required", "write this as { name = value, ... }")
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, item := range object.Items {
+		at := item.KeyExpr.Range()
+		switch key, plain := keyText(item.KeyExpr); {
+		case !plain:
+			r.errorf(at, "Plain key required", "write this key as a word, or in quotation marks")
+		case seen[key]:
+			r.errorf(at, "Duplicate key", "%q is given twice", key)
+		case keys != nil && !slices.Contains(keys, key):
+			r.errorf(at, "Unknown key", "%q is not one of %s%s", key, strings.Join(keys, ", "), xpath.Suggest(key, keys))
+		default:
+			seen[key], entries = true, append(entries, entry{key, at, item.ValueExpr})
+		}
+	}
+	return entries
+}
+
+// members returns the members of a list, or else the expression alone.
+func members(expr hcl.Expression) []hclsyntax.Expression {
+	if list, ok := unwrapped(expr).(*hclsyntax.TupleConsExpr); ok {
+		return list.Exprs
+	}
+	return []hclsyntax.Expression{expr.(hclsyntax.Expression)}
+}

@@ -1,0 +1,123 @@
+package mapping
+
+import (
+	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+	"github.com/hashicorp/hcl/v2"
+)
+
+// A writer turns what emitters give it into one format. It appends to run.out, and fails the run on what it cannot carry.
+// A member whose value is never given is left out.
+type writer interface {
+	beginObject(shape)
+	beginCopy(element xpath.Item) // a merged object that stands for an element
+	endObject()
+	beginMember(*name)
+	endMember()
+	beginList()
+	endList()
+
+	text(string)
+	verbatim(string) // a number or boolean, already spelled
+	number(decimal.Decimal)
+	null()
+
+	copyContent(xpath.Item) // as a value
+	copyNode(xpath.Item)    // as a member of the open object
+}
+
+// shape says what a writer must expect of an object's members.
+type shape uint8
+
+const (
+	plainObject  shape = iota // each key comes once
+	mergedObject              // keys may repeat
+)
+
+// textWriter joins texts. It is also the base of the other writers that hold no objects.
+type textWriter struct {
+	*run
+	refusal string
+}
+
+func (w *textWriter) beginObject(shape)        { w.Fail(w.site, w.node, "%s", w.refusal) }
+func (w *textWriter) beginCopy(xpath.Item)     { w.beginObject(mergedObject) }
+func (w *textWriter) endObject()               {}
+func (w *textWriter) beginMember(*name)        { w.beginObject(plainObject) }
+func (w *textWriter) endMember()               {}
+func (w *textWriter) beginList()               {}
+func (w *textWriter) endList()                 {}
+func (w *textWriter) null()                    {}
+func (w *textWriter) verbatim(text string)     { w.text(text) }
+func (w *textWriter) number(n decimal.Decimal) { w.text(n.String()) }
+func (w *textWriter) copyContent(n xpath.Item) { w.text(w.Tree.Text(n)) }
+func (w *textWriter) copyNode(xpath.Item)      { w.beginObject(mergedObject) }
+
+func (w *textWriter) text(text string) {
+	if w.program.target.Format == document.X12 {
+		w.Fail(w.site, w.node, "%s is not a segment; %s", xpath.Quote(text), w.refusal)
+	}
+	w.out = append(w.out, text...)
+}
+
+// collector keeps what is written as values, which lets for_each, call and the like stand in any expression.
+type collector struct {
+	textWriter
+	values  []xpath.Value // a node is kept as Items, and stands in nodes
+	nodes   []xpath.Item
+	isAList bool
+}
+
+func (w *collector) beginList() { w.isAList = true }
+
+func (w *collector) text(text string) {
+	w.keep(xpath.Value{Kind: xpath.Text, Text: text}, document.None)
+}
+
+func (w *collector) number(n decimal.Decimal) {
+	w.keep(xpath.Value{Kind: xpath.Numeric, Number: xpath.Number{Decimal: n}}, document.None)
+}
+
+func (w *collector) verbatim(text string) {
+	if number, ok := decimal.Read(text); ok {
+		w.number(number)
+	} else {
+		w.keep(xpath.Value{Kind: xpath.Boolean, Bool: text == "true"}, document.None)
+	}
+}
+
+func (w *collector) copyContent(n xpath.Item) { w.keep(xpath.Null, n) }
+
+func (w *collector) keep(value xpath.Value, node xpath.Item) {
+	if len(w.values) == xpath.MaxSequenceLength {
+		w.Fail(w.site, w.node, "a list used as a value may have at most %d members", xpath.MaxSequenceLength)
+	}
+	w.values, w.nodes = append(w.values, value), append(w.nodes, node)
+}
+
+// collected compiles output as a value. Lists within lists are flattened.
+func (s scope) collected(expr hcl.Expression, kind xpath.Kind) *xpath.Code {
+	s.isValue = true
+	emit := s.output(expr)
+	return xpath.ValueCode(kind, func(c *xpath.Context, n xpath.Item) xpath.Value {
+		r := runOf(c)
+		w := &r.collector
+		outer, wasAList, first := r.writer, w.isAList, len(w.values)
+		r.writer, w.isAList = w, false
+		emit(r, n, asValue)
+		values, nodes, isAList := w.values[first:], w.nodes[first:], w.isAList
+		r.writer, w.isAList, w.values, w.nodes = outer, wasAList, w.values[:first], w.nodes[:first]
+		if len(values) == 1 && !isAList && nodes[0] == document.None {
+			return values[0]
+		}
+		for i, node := range nodes {
+			if node == document.None {
+				nodes[i] = c.Atom(values[i])
+			}
+		}
+		start := c.Mark()
+		c.Gather(start, 0, nodes)
+		return xpath.Value{Kind: xpath.Items, Items: c.Since(start)}
+	})
+}

@@ -1,0 +1,139 @@
+package mapping
+
+import (
+	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+)
+
+// jsonWriter puts a comma after every value, and takes the last one back when a list or object ends.
+// So no value needs to know whether it is the first, and parts written apart can simply be joined.
+type jsonWriter struct {
+	*run
+	key     *name // to be written before the next value
+	open    []jsonFrame
+	members []jsonMember // of the open objects that are merged
+}
+
+type jsonFrame struct {
+	start       int // of the bracket in the output
+	firstMember int // in members, or -1 if the keys need no attention
+	copyOf      xpath.Item
+}
+
+type jsonMember struct {
+	name     *name
+	from, to int // the value in the output, without its comma
+	isArray  bool
+}
+
+func (w *jsonWriter) beginValue() {
+	if w.key == nil {
+		if len(w.open) == 0 && len(w.out) > 0 {
+			w.Fail(w.site, w.node, `a JSON message is one value, and this would be a second; match "/", and put apply_templates() in its output`)
+		}
+		return
+	}
+	w.out = append(w.out, w.key.json...)
+	if w.open[len(w.open)-1].firstMember >= 0 {
+		w.members = append(w.members, jsonMember{name: w.key, from: len(w.out)})
+	}
+	w.key = nil
+}
+
+func (w *jsonWriter) begin(bracket byte, firstMember int, copyOf xpath.Item) {
+	w.open = append(w.open, jsonFrame{len(w.out), firstMember, copyOf})
+	w.out = append(w.out, bracket)
+}
+
+func (w *jsonWriter) end(bracket byte) {
+	w.open = w.open[:len(w.open)-1]
+	w.out = append(withoutComma(w.out), bracket, ',')
+}
+
+func withoutComma(out []byte) []byte {
+	if last := len(out) - 1; last >= 0 && out[last] == ',' {
+		return out[:last]
+	}
+	return out
+}
+
+func (w *jsonWriter) beginObject(shape shape) {
+	if w.beginValue(); shape == plainObject {
+		w.begin('{', -1, document.None)
+	} else {
+		w.begin('{', len(w.members), document.None)
+	}
+}
+
+func (w *jsonWriter) beginCopy(element xpath.Item) {
+	w.beginValue()
+	w.begin('{', len(w.members), element)
+}
+
+func (w *jsonWriter) endObject() {
+	frame := w.open[len(w.open)-1]
+	if w.end('}'); frame.firstMember >= 0 {
+		w.regroup(frame, w.members[frame.firstMember:])
+		w.members = w.members[:frame.firstMember]
+	}
+}
+
+func (w *jsonWriter) beginMember(key *name) { w.key = key }
+
+func (w *jsonWriter) endMember() {
+	if w.key != nil {
+		w.key = nil
+	} else if w.open[len(w.open)-1].firstMember >= 0 {
+		w.members[len(w.members)-1].to = len(w.out) - 1
+	}
+}
+
+func (w *jsonWriter) beginList() {
+	w.beginValue()
+	w.begin('[', -1, document.None)
+}
+
+func (w *jsonWriter) endList() { w.end(']') }
+
+func (w *jsonWriter) text(text string) {
+	w.beginValue()
+	w.out = append(document.AppendJSONString(w.out, text), ',')
+}
+
+func (w *jsonWriter) verbatim(text string) {
+	w.beginValue()
+	w.out = append(append(w.out, text...), ',')
+}
+
+func (w *jsonWriter) number(n decimal.Decimal) {
+	w.beginValue()
+	w.out = append(n.Append(w.out), ',')
+}
+
+func (w *jsonWriter) null() { w.verbatim("null") }
+
+func (w *jsonWriter) copyContent(n xpath.Item) {
+	if parent := w.Tree.Parent(n); w.Tree.Kind(n) == document.TextNode && w.Tree.Type(parent) != document.Untyped {
+		n = parent
+	}
+	w.beginValue()
+	w.out = append(w.Tree.AppendJSON(w.out, n), ',')
+}
+
+func (w *jsonWriter) copyNode(n xpath.Item) {
+	switch kind := w.Tree.Kind(n); {
+	case n == w.Root:
+		for child := w.Tree.FirstChild(n); child != document.None; child = w.Tree.NextSibling(child) {
+			w.copyNode(child)
+		}
+	case kind == document.ElementNode || kind == document.AttributeNode:
+		w.beginMemberFor(n)
+		w.copyContent(n)
+		w.endMemberFor(n)
+	case kind == document.TextNode && !w.isIndentation(n):
+		w.beginMember(textName)
+		w.copyContent(n)
+		w.endMember()
+	}
+}

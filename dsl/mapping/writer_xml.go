@@ -1,0 +1,188 @@
+package mapping
+
+import (
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+)
+
+// xmlWriter writes each value under a key as one element, so a list repeats the element.
+type xmlWriter struct {
+	*run
+	keys       []*name // the members begun, innermost last
+	open       []xmlElement
+	attributes []xmlAttribute // of the open elements
+	bindings   []xmlBinding   // the prefixes in scope, innermost last
+	hasRoot    bool
+}
+
+type xmlElement struct {
+	name           *name
+	tagEnd         int // where the start tag's > is in the output; -1 if another goroutine is writing that
+	firstAttribute int
+	firstBinding   int
+}
+
+func (w *xmlWriter) key() *name { return w.keys[len(w.keys)-1] }
+
+func (w *xmlWriter) beginMember(key *name) { w.keys = append(w.keys, key) }
+func (w *xmlWriter) endMember()            { w.keys = w.keys[:len(w.keys)-1] }
+func (w *xmlWriter) beginList()            {}
+func (w *xmlWriter) endList()              {}
+func (w *xmlWriter) null()                 { w.text("") }
+
+func (w *xmlWriter) beginObject(shape) {
+	key := w.key()
+	if key.role != elementRole {
+		w.Fail(w.site, w.node, "%q holds text, and cannot hold an object", key.key)
+	}
+	isRoot := w.beginElement(key.key)
+	w.out = append(append(append(w.out, '<'), key.xml...), '>')
+	w.open = append(w.open, xmlElement{key, len(w.out) - 1, len(w.attributes), len(w.bindings)})
+	if key.bound {
+		w.bind(key.prefix, key.uri)
+	}
+	if isRoot {
+		for _, used := range w.program.prefixes {
+			w.bindUnlessTaken(used.prefix, used.uri)
+		}
+	}
+}
+
+// beginElement reports whether the element is the root.
+func (w *xmlWriter) beginElement(name string) bool {
+	if len(w.open) > 0 {
+		return false
+	}
+	if w.hasRoot {
+		w.Fail(w.site, w.node, "an XML message has one root element, and <%s> would be a second; put them inside one", name)
+	}
+	w.hasRoot = true
+	return true
+}
+
+func (w *xmlWriter) endObject() {
+	element := &w.open[len(w.open)-1]
+	if element.tagEnd == len(w.out)-1 {
+		w.out = append(w.out[:element.tagEnd], "/>"...)
+	} else {
+		w.out = append(append(append(w.out, "</"...), element.name.xml...), '>')
+	}
+	w.attributes, w.bindings, w.open = w.attributes[:element.firstAttribute], w.bindings[:element.firstBinding], w.open[:len(w.open)-1]
+}
+
+func (w *xmlWriter) verbatim(text string) { w.text(text) }
+
+func (w *xmlWriter) number(n decimal.Decimal) { w.text(n.String()) }
+
+func (w *xmlWriter) text(text string) {
+	switch key := w.key(); {
+	case key.role == elementRole && text != "" && len(w.open) > 0 && (!key.bound || w.uriOf(key.prefix) == key.uri):
+		w.out = append(append(append(w.out, '<'), key.xml...), '>')
+		w.check(document.AppendXMLText(w.out, text))
+		w.out = append(append(append(w.out, "</"...), key.xml...), '>')
+	case key.role == elementRole:
+		w.beginObject(plainObject)
+		w.characters(text)
+		w.endObject()
+	case key.role == textRole:
+		w.characters(text)
+	case key.role == commentRole:
+		w.comment(text)
+	case key.role == namespaceRole:
+		w.bind(key.prefix, text)
+	default:
+		w.attribute(key, text)
+	}
+}
+
+func (w *xmlWriter) check(out []byte, err error) {
+	if w.out = out; err != nil {
+		w.Fail(w.site, w.node, "%v", err)
+	}
+}
+
+func (w *xmlWriter) characters(text string) {
+	if len(w.open) > 0 {
+		w.check(document.AppendXMLText(w.out, text))
+	} else if strings.TrimSpace(text) != "" {
+		w.Fail(w.site, w.node, "the text %s is outside the root element; XML output starts with an object such as { Invoice = ... }", xpath.Quote(text))
+	}
+}
+
+func (w *xmlWriter) comment(text string) {
+	start := len(w.out)
+	if w.check(document.AppendXMLText(w.out, text)); strings.Contains(text+"-", "--") {
+		w.Fail(w.site, w.node, "an XML comment cannot hold -- or end in -, as %s does", xpath.Quote(text))
+	}
+	w.out = append(append(append(w.out[:start], "<!--"...), text...), "-->"...)
+}
+
+func (w *xmlWriter) beginCopy(element xpath.Item) {
+	w.beginObject(mergedObject)
+	// Declarations that no name uses matter where a value holds a prefix, as xsi:type does.
+	needsAll := len(w.open) == 1
+	for attribute := range w.Tree.Attributes(element) {
+		needsAll = needsAll || w.Tree.Names()[w.Tree.NameID(attribute)].URI == "http://www.w3.org/2001/XMLSchema-instance"
+	}
+	if needsAll {
+		for _, declaration := range w.Tree.Namespaces(element) {
+			if prefix := w.Tree.Name(declaration).Local; prefix != "" {
+				w.bindUnlessTaken(prefix, w.Tree.Text(declaration))
+			}
+		}
+	}
+}
+
+func (w *xmlWriter) copyContent(n xpath.Item) {
+	if kind := w.Tree.Kind(n); w.key().role != elementRole || kind != document.ElementNode && kind != document.DocumentNode {
+		w.text(w.Tree.Text(n))
+		return
+	}
+	w.beginCopy(n)
+	for attribute := range w.Tree.Attributes(n) {
+		w.copyNode(attribute)
+	}
+	w.copyChildren(n)
+	w.endObject()
+}
+
+func (w *xmlWriter) copyChildren(n xpath.Item) {
+	for child := w.Tree.FirstChild(n); child != document.None; child = w.Tree.NextSibling(child) {
+		w.copyNode(child)
+	}
+}
+
+func (w *xmlWriter) copyNode(n xpath.Item) {
+	switch kind := w.Tree.Kind(n); {
+	case n == w.Root:
+		w.copyChildren(n)
+	case kind == document.TextNode:
+		w.characters(w.Tree.Text(n))
+	case kind == document.AttributeNode:
+		w.attribute(w.nameOf(n), w.Tree.Text(n))
+	case kind == document.NamespaceNode:
+		w.bind(w.Tree.Name(n).Local, w.Tree.Text(n))
+	case kind == document.ElementNode:
+		w.copyElement(n)
+	default:
+		w.check(w.Tree.AppendXML(w.out, n))
+	}
+}
+
+func (w *xmlWriter) copyElement(n xpath.Item) {
+	key, start := w.nameOf(n), len(w.out)
+	w.beginElement(key.key)
+	w.check(w.Tree.AppendXML(w.out, n))
+	// XML that was in no namespace stays in none. JSON has no namespaces, and takes the one around it.
+	if w.uriOf("") != "" && w.Tree.Format() == document.XML && !w.declaresDefault(n) {
+		w.out = slices.Insert(w.out, start+len("<")+len(key.xml), []byte(` xmlns=""`)...)
+	}
+}
+
+func (w *xmlWriter) declaresDefault(n xpath.Item) bool {
+	return slices.ContainsFunc(w.Tree.Namespaces(n), func(declaration xpath.Item) bool { return w.Tree.Name(declaration).Local == "" })
+}

@@ -93,7 +93,7 @@ func elementError(index int, segment Segment, n int, err error) error {
 }
 
 func (a *Alphabet) checkHeader(set *Set) error {
-	if len(set.ID) != 3 || !allDigits(set.ID) {
+	if !validSetID(set.ID) {
 		return fmt.Errorf("ST01 %s is not a transaction set number such as 810", quote(set.ID))
 	}
 	if !a.plain(set.Reference) {

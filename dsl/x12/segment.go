@@ -107,6 +107,8 @@ func ValidSegmentID(id string) bool {
 	return (len(id) == 2 || len(id) == 3) && !isDigit(id[0]) && capitalsAndDigits(id)
 }
 
+func validSetID(id string) bool { return len(id) == 3 && allDigits(id) }
+
 // IsEnvelope reports whether a segment id belongs to the envelopes, which only
 // a Writer may produce.
 func IsEnvelope(id string) bool {

@@ -27,6 +27,8 @@ GE*1*1207~
 IEA*1*000001207~
 `
 
+var builtInOnly *Structures
+
 func sampleEnvelope() Envelope {
 	return Envelope{
 		Syntax: Syntax{LineEnding: "\n"},
@@ -51,7 +53,7 @@ func write(envelope Envelope, groups ...[]*Set) ([]byte, error) {
 		return nil, err
 	}
 	for i, sets := range groups {
-		id := (*Structures)(nil).FunctionalID(sets[0].ID)
+		id := builtInOnly.FunctionalID(sets[0].ID)
 		_ = w.BeginGroup(GroupHeader{FunctionalID: id, Control: envelope.Control + int64(i)})
 		for _, set := range sets {
 			_, _ = w.WriteSet(set)

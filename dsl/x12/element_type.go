@@ -1,0 +1,116 @@
+package x12
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+type elementKind uint8
+
+const (
+	textKind elementKind = iota
+	integerKind
+	realKind
+	dateKind
+	timeKind
+	compositeKind
+)
+
+type elementType struct {
+	kind              elementKind
+	shortest, longest int
+}
+
+var (
+	typePattern = regexp.MustCompile(`^(AN|ID|DT|TM|R|N[0-9]) +([0-9]{1,7})/([0-9]{1,7})$`)
+	kinds       = map[byte]elementKind{'A': textKind, 'I': textKind, 'D': dateKind, 'T': timeKind, 'R': realKind, 'N': integerKind}
+)
+
+// parseType reads a type as guides print it, such as "AN 1/22".
+func parseType(text string) (elementType, bool) {
+	if text == "composite" {
+		return elementType{kind: compositeKind}, true
+	}
+	match := typePattern.FindStringSubmatch(text)
+	if match == nil {
+		return elementType{}, false
+	}
+	shortest, _ := strconv.Atoi(match[2])
+	longest, _ := strconv.Atoi(match[3])
+	return elementType{kinds[text[0]], shortest, longest}, shortest >= 1 && shortest <= longest
+}
+
+// check returns the AK403 code and the words for what is wrong with a value
+// that is present. Lengths differ between versions, so they can be left out.
+func (t elementType) check(value string, lengths bool) (code, words string) {
+	if t.kind == compositeKind {
+		return "", ""
+	}
+	if structured(value) {
+		return elementBadCharacter, "has components or repeats, but is a simple element"
+	}
+	length := len(value)
+	switch t.kind {
+	case integerKind, realKind:
+		if length = countDigits(value, t.kind == realKind); length > 0 {
+			break
+		}
+		if t.kind == integerKind {
+			return elementBadCharacter, "must be digits with no decimal point"
+		}
+		return elementBadCharacter, "is not a number"
+	case dateKind:
+		if !validDate(value) || lengths && (length < t.shortest || length > t.longest) {
+			return elementBadDate, "is not a date written as " + "CCYYMMDD"[8-max(6, min(8, t.longest)):]
+		}
+	case timeKind:
+		if !validTime(value) {
+			return elementBadTime, "is not a time written as HHMM or HHMMSS"
+		}
+	default:
+		length = utf8.RuneCountInString(value)
+	}
+	switch {
+	case lengths && length < t.shortest:
+		return elementTooShort, fmt.Sprintf("is too short: its length is %d and the least is %d", length, t.shortest)
+	case lengths && length > t.longest:
+		return elementTooLong, fmt.Sprintf("is too long: its length is %d and the most is %d", length, t.longest)
+	}
+	return "", ""
+}
+
+// countDigits returns a number's length as X12 counts it, or 0 if it is not a number.
+func countDigits(value string, pointAllowed bool) int {
+	digits := 0
+	for _, c := range []byte(strings.TrimPrefix(value, "-")) {
+		switch {
+		case isDigit(c):
+			digits++
+		case c == '.' && pointAllowed:
+			pointAllowed = false
+		default:
+			return 0
+		}
+	}
+	return digits
+}
+
+func validDate(value string) bool {
+	layout := "20060102"
+	if len(value) == 6 {
+		layout = layout[2:]
+	}
+	date, err := time.Parse(layout, value)
+	return err == nil && allDigits(value) && date.Year() > 1 // year 1 is an unset date
+}
+
+func validTime(value string) bool {
+	if !allDigits(value) || len(value) != 4 && len(value) < 6 {
+		return false
+	}
+	return value[:2] < "24" && value[2] < '6' && (len(value) == 4 || value[4] < '6')
+}

@@ -1,0 +1,168 @@
+package x12
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+type byteClass uint8
+
+const (
+	plainByte byteClass = iota
+	elementByte
+	terminatorByte
+	specialByte // sends its segment down the slow path
+)
+
+// scanner splits an interchange into segments, leaving each one pending in its buffer.
+type scanner struct {
+	input
+	segmentBuffer
+	structures *Structures
+	delimiters Delimiters
+	byLine     bool // a line break is the terminator
+	classes    [256]byteClass
+}
+
+func (s *scanner) use(d Delimiters) {
+	s.delimiters, s.byLine = d, isLineBreak(d.Segment[0])
+	s.classes = [256]byteClass{'\r': specialByte, '\n': specialByte}
+	for c := utf8.RuneSelf; c < len(s.classes); c++ {
+		s.classes[c] = specialByte
+	}
+	for i, class := range [...]byteClass{elementByte, specialByte, specialByte, terminatorByte} {
+		if delimiter := d.list()[i]; len(delimiter) == 1 {
+			s.classes[delimiter[0]] = class
+		}
+	}
+	if s.byLine {
+		s.classes['\r'], s.classes['\n'] = terminatorByte, terminatorByte
+	}
+}
+
+// scan reads the next segment.
+func (s *scanner) scan() {
+	if !s.scanBinary() && !s.scanPlain() {
+		s.scanAny()
+	}
+}
+
+// scanPlain reads a segment of simple ASCII elements that lies within the window.
+func (s *scanner) scanPlain() bool {
+	text, start, elements := s.rest, 0, s.elements
+	for i := range len(text) {
+		class := s.classes[text[i]]
+		if class == plainByte {
+			continue
+		}
+		if class == specialByte {
+			break
+		}
+		elements = append(elements, text[start:i])
+		start = i + 1
+		if class == terminatorByte {
+			if s.byLine {
+				start = i // skipFiller counts the line
+			}
+			s.rest, s.elements = text[start:], elements
+			return true
+		}
+	}
+	return false
+}
+
+var lineBreakRemover = strings.NewReplacer("\r", "", "\n", "")
+
+func (s *scanner) scanAny() {
+	end := s.findTerminator()
+	for end < 0 && s.more() {
+		end = s.findTerminator()
+	}
+	var text string
+	if end < 0 {
+		text = strings.TrimRight(s.rest, " \t\r\n\x00\x1a")
+		s.consume(len(s.rest))
+	} else {
+		text = s.rest[:end]
+		s.consume(end + len(s.delimiters.Segment))
+	}
+	if strings.ContainsAny(text, "\r\n") {
+		text = lineBreakRemover.Replace(text) // the file is wrapped
+	}
+	for element := range strings.SplitSeq(text, s.delimiters.Element) {
+		s.elements = append(s.elements, s.element(element))
+	}
+}
+
+func (s *scanner) findTerminator() int {
+	if s.byLine {
+		return strings.IndexAny(s.rest, "\r\n")
+	}
+	return strings.Index(s.rest, s.delimiters.Segment)
+}
+
+// element decodes the pending segment's next element. In an element known to be
+// simple, a component or repetition separator is text: partners who separate
+// components with a colon still write "10:30" in a note.
+func (s *scanner) element(text string) string {
+	d := &s.delimiters
+	separates := func(separator string) bool { return separator != "" && strings.Contains(text, separator) }
+	segment := s.pending()
+	if !separates(d.Component) && !separates(d.Repetition) ||
+		len(segment) == 0 || IsEnvelope(segment.ID()) || s.structures.isSimple(segment.ID(), len(segment)) {
+		return decode(text)
+	}
+	repeats := split(text, d.Repetition)
+	for i, repeat := range repeats {
+		components := split(repeat, d.Component)
+		for j, component := range components {
+			components[j] = decode(component)
+		}
+		repeats[i] = Composite(components...)
+	}
+	return Repeat(repeats...)
+}
+
+func split(text, separator string) []string {
+	if separator == "" {
+		return []string{text}
+	}
+	return strings.Split(text, separator)
+}
+
+// decode reads what is not UTF-8 as Windows-1252: X12 does not declare its encoding.
+func decode(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().String(text) // every byte decodes
+	return decoded
+}
+
+// scanBinary reads a BIN segment, whose data has a stated length and may hold delimiters.
+func (s *scanner) scanBinary() bool {
+	if s.rest[0] != 'B' || s.peek(3) != "BIN" {
+		return false
+	}
+	const longestHeader = 32
+	header := strings.SplitN(s.peek(longestHeader), s.delimiters.Element, 3)
+	if len(header) < 3 || header[0] != "BIN" {
+		return false
+	}
+	size, err := strconv.Atoi(header[1])
+	if err != nil || size < 0 || size > MaxSegmentSize {
+		return false
+	}
+	start := len(header[0]) + len(header[1]) + 2*len(s.delimiters.Element)
+	end := start + size
+	text := s.peek(end + len(s.delimiters.Segment))
+	if len(text) <= end || text[end:] != s.delimiters.Segment && s.classes[text[end]] != terminatorByte {
+		return false
+	}
+	s.elements = append(s.elements, header[0], header[1], decode(text[start:end]))
+	s.consume(len(text))
+	return true
+}

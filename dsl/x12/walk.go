@@ -1,0 +1,183 @@
+package x12
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// walker places a set's segments in its structure, one at a time.
+//
+// A structure lists commonly used segments, so one that it does not list is
+// accepted where it stands. It may begin a loop that we do not know, so those
+// that follow it are not judged until one fits the structure again.
+type walker struct {
+	structure *structure
+	segments  []Segment
+	stack     []frame // the set, then each open loop
+	adrift    bool
+	lastSeen  map[string]int // made only for a set with a segment out of place
+
+	// report takes a segment's id and AK304 code while the stack shows where it is.
+	report func(id, code string)
+}
+
+type frame struct {
+	loop    *entry // nil for the set itself
+	pass    int    // which pass of the loop this is, from 1
+	entries []entry
+	at      int // the entry last matched; -1 before the first
+	uses    int // of that entry
+}
+
+func newWalker(structure *structure, set *Set, report func(id, code string)) *walker {
+	if structure == nil {
+		structure = noStructure
+	}
+	w := &walker{structure: structure, segments: set.Segments, report: report}
+	w.stack = append(make([]frame, 0, 4), frame{entries: structure.entries, at: -1})
+	return w
+}
+
+var noStructure = &structure{}
+
+// place moves to segment i and returns its entry, or nil if it has none.
+func (w *walker) place(i int) *entry {
+	id := w.segments[i].ID()
+	if !w.structure.listed[id] {
+		if !ValidSegmentID(id) {
+			w.report(id, segmentUnknown)
+		} else if w.structure.closed {
+			w.report(id, segmentNotInSet)
+		}
+		w.adrift = true
+		return nil
+	}
+	overused := -1
+	for depth := len(w.stack) - 1; depth >= 0; depth-- {
+		f := &w.stack[depth]
+		first := max(f.at, 0)
+		if f.loop != nil && f.loop.anyOrder {
+			first = 0
+		}
+		for j := first; j < len(f.entries); j++ {
+			switch e := &f.entries[j]; {
+			case e.id != id:
+			case j == f.at && f.uses >= e.max && e.max > 0:
+				overused = max(overused, depth)
+			case depth > 0 || !w.skipsAhead(f, j, i):
+				return w.enter(depth, j)
+			}
+		}
+	}
+	switch {
+	case w.adrift:
+	case overused < 0:
+		w.report(id, segmentOutOfOrder)
+	default:
+		return w.enter(overused, w.stack[overused].at)
+	}
+	return nil
+}
+
+// skipsAhead reports whether going to entry j would pass a required segment
+// that comes later in the set. Segment i is then the one out of place.
+func (w *walker) skipsAhead(f *frame, j, i int) bool {
+	for k := f.at + 1; k < j; k++ {
+		if !f.entries[k].required {
+			continue
+		}
+		if w.lastSeen == nil {
+			w.lastSeen = map[string]int{}
+			for at, segment := range w.segments {
+				w.lastSeen[segment.ID()] = at
+			}
+		}
+		if w.lastSeen[f.entries[k].id] > i {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) enter(depth, j int) *entry {
+	w.closeTo(depth + 1)
+	f := &w.stack[depth]
+	if j != f.at {
+		w.reportMissing(f, j)
+		f.at, f.uses = j, 0
+	}
+	f.uses++
+	e := &f.entries[j]
+	if e.max > 0 && f.uses == e.max+1 {
+		if e.loop {
+			w.report(e.id, segmentTooManyLoops)
+		} else {
+			w.report(e.id, segmentTooOften)
+		}
+	}
+	if e.loop {
+		w.stack = append(w.stack, frame{loop: e, pass: f.uses, entries: e.members, at: -1})
+	}
+	w.adrift = false
+	return e
+}
+
+// closeTo closes frames until size are left.
+func (w *walker) closeTo(size int) {
+	for len(w.stack) > size {
+		f := &w.stack[len(w.stack)-1]
+		w.reportMissing(f, len(f.entries))
+		w.stack = w.stack[:len(w.stack)-1]
+	}
+}
+
+func (w *walker) reportMissing(f *frame, before int) {
+	for k := f.at + 1; k < before; k++ {
+		if f.entries[k].required {
+			w.report(f.entries[k].id, segmentMissing)
+		}
+	}
+}
+
+// where names the open loops as a person would, such as "line 2, charge 1".
+func (w *walker) where() string {
+	var parts []string
+	for _, f := range w.stack[1:] {
+		if f.loop.label != "" {
+			parts = append(parts, f.loop.label+" "+strconv.Itoa(f.pass))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// A Place is where a segment stands among a set's loops.
+type Place struct {
+	Depth      int  // how many loops hold it
+	BeginsLoop bool // it is the first segment of the innermost one
+	Repeats    bool // it, or the loop that it begins, may occur more than once
+}
+
+// maxHierarchy is how deep HL loops nest; deeper ones become siblings.
+const maxHierarchy = 100
+
+// Outline returns the place of each of a set's segments. An HL loop stands
+// inside the one that its HL02 names. Without a structure all are at depth 0.
+func (s *Structures) Outline(set *Set) []Place {
+	places := make([]Place, len(set.Segments))
+	w := newWalker(s.library().sets[set.ID], set, func(string, string) {})
+	var hierarchy []string // HL01 of each open HL loop, outermost first
+	for i, segment := range set.Segments {
+		e := w.place(i)
+		place := Place{Depth: len(w.stack) - 1, BeginsLoop: e != nil && e.loop, Repeats: e == nil || e.max != 1}
+		if place.Depth == 0 || w.stack[1].loop.id != "HL" {
+			hierarchy = hierarchy[:0]
+		} else if place.BeginsLoop && place.Depth == 1 {
+			parent := slices.IndexFunc(hierarchy, func(id string) bool { return SameNumber(id, segment.Value(2)) })
+			hierarchy = append(hierarchy[:min(parent+1, maxHierarchy-1)], segment.Value(1))
+		}
+		place.Depth += max(0, len(hierarchy)-1)
+		places[i] = place
+	}
+	return places
+}

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// RestoredReason explains a held port, and work that a restore put in doubt.
+const RestoredReason = "the store was restored from a backup, so it does not know what was sent since"
+
+// Backup writes a consistent copy of a SQLite store to a new file, while engines run. The copy knows that it is one.
+func (s *Store) Backup(ctx context.Context, path string) (err error) {
+	db, ok := s.db.(*sqlite)
+	if !ok {
+		return refuse("back up a PostgreSQL store with pg_dump or pg_basebackup, and run `engine store restored` after restoring it")
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return refuse("%s exists already; a backup never replaces a file", path)
+	}
+	// Until it is marked the copy would pass for the real store, so it gets its name last.
+	partial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(partial.Name())
+	if err := partial.Close(); err != nil {
+		return err
+	}
+	if _, err := db.pool.ExecContext(ctx, `VACUUM INTO ?`, partial.Name()); err != nil {
+		return err
+	}
+	copied, err := sql.Open("sqlite", sqliteURL(partial.Name(), "_pragma=synchronous(FULL)"))
+	if err != nil {
+		return err
+	}
+	_, err = copied.ExecContext(ctx, `UPDATE header SET backup = 1`)
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
+}
+
+// MarkRestored holds the send ports and puts their unfinished work in doubt, and returns how much that is.
+// No engine may be working on the store.
+func (s *Store) MarkRestored(ctx context.Context, who string) (doubted int, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		t.removeNodes(`DELETE FROM nodes RETURNING id`)
+		t.exec(`UPDATE header SET restored_at = ?, held = 1, backup = 0`, micros(t.now))
+		ids, _ := list(t.query, column[int64], `UPDATE deliveries SET state = 'in_doubt', due = 0, crashes = 0, decision = '', error = ?
+			WHERE port IN (SELECT name FROM ports WHERE kind = 'send') RETURNING id`, RestoredReason)
+		for _, id := range ids {
+			if number, open := openNumber(t, id); open {
+				t.settle(Settlement{number.Relationship, number.Number, NumberDoubted, RestoredReason})
+			}
+		}
+		doubted = len(ids)
+		t.record(AuditEntry{Who: who, Action: "mark restored", Target: "store"})
+		t.changeFacts()
+		return nil
+	})
+	return doubted, err
+}
+
+// ConfirmCounters lets the send ports go after a restore.
+func (s *Store) ConfirmCounters(ctx context.Context, who string) error {
+	return s.write(ctx, func(t *tx) error {
+		t.expect(1, RefusedError("the send ports are not held, so there is nothing to confirm"), `UPDATE header SET held = 0 WHERE held = 1`)
+		t.record(AuditEntry{Who: who, Action: "confirm counters", Target: "store"})
+		t.changeFacts()
+		return nil
+	})
+}

@@ -1,0 +1,143 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Commit is everything that one step of work changes. It is applied whole or not at all.
+type Commit struct {
+	// Finish deletes a claimed delivery and Update rewrites one. Both fail with ErrLost if the claim is gone.
+	Finish, Update *Delivery
+	Insert         []*Delivery
+	Members        []Member
+	Release        *Release
+	Steps          []*Step
+	Tally          Tally
+
+	// Settle closes an attempt's number before Spend opens the next.
+	Settle *Settlement
+	Spend  *Spend
+	Asides []AsideDocument
+	// Abandon gives up the documents that the finished delivery once held but has not sent.
+	Abandon bool
+	Changes []DocumentChange
+	Overdue []DocumentRecord
+
+	// Receipts fail with ErrRace if one is there already.
+	Receipts []Receipt
+	Poll     *Poll
+	Slot     *Slot
+	Reply    *Reply
+}
+
+// Commit applies the commits in one transaction, and fills in the inserted deliveries.
+func (s *Store) Commit(ctx context.Context, commits ...*Commit) error {
+	var inserted []Delivery
+	err := s.write(ctx, func(t *tx) error {
+		inserted = inserted[:0]
+		for _, c := range commits {
+			t.applyGuards(c)
+			for _, d := range c.Insert {
+				inserted = append(inserted, t.insertDelivery(*d))
+			}
+			t.insertMembers(c.Members)
+			t.applyLedgers(c)
+			for _, step := range c.Steps {
+				t.insertStep(step)
+			}
+			t.insertReply(c.Reply)
+			t.count(c.Tally)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, c := range commits {
+		for _, d := range c.Insert {
+			*d, inserted = inserted[0], inserted[1:]
+		}
+	}
+	return nil
+}
+
+// applyGuards does the parts that prove the caller's right to the rest.
+func (t *tx) applyGuards(c *Commit) {
+	if c.Finish != nil {
+		t.deleteDelivery(c.Finish)
+	}
+	if c.Update != nil {
+		t.updateDelivery(c.Update)
+	}
+	if c.Poll != nil {
+		t.advanceCursor(c.Poll)
+	}
+	if c.Slot != nil {
+		t.passSlot(c.Slot)
+	}
+	if c.Release != nil {
+		t.release(c.Release)
+	}
+	for _, receipt := range c.Receipts {
+		t.expect(1, ErrRace, `INSERT INTO receipts (scope, key, run, at, permanent) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+			receipt.Scope, receiptKey(receipt.Key), receipt.Run, micros(t.now), bit(receipt.Permanent))
+	}
+}
+
+func (t *tx) applyLedgers(c *Commit) {
+	if c.Settle != nil {
+		t.settle(*c.Settle)
+	}
+	if c.Spend != nil {
+		t.spend(c.Spend)
+	}
+	t.setAside(c.Asides)
+	if c.Abandon {
+		t.abandon(c.Finish, "no longer part of the message when it was sent")
+	}
+	t.change(c.Changes)
+	t.markOverdue(c.Overdue)
+}
+
+// Reply is the answer that a caller of a two-way receive port waits for. The first one for a run stands.
+type Reply struct {
+	Run          int64
+	Type, Format string
+	Error        string
+	Body         Body
+}
+
+func (t *tx) insertReply(reply *Reply) {
+	if reply == nil {
+		return
+	}
+	t.notify = true
+	// A failure gives way to the answer of the resumed run, for a caller who asks again.
+	t.exec(`INSERT INTO replies (run, at, type, format, error, body) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (run) DO UPDATE
+		SET type = excluded.type, format = excluded.format, error = excluded.error, body = excluded.body WHERE replies.error <> ''`,
+		reply.Run, micros(t.now), reply.Type, reply.Format, reply.Error, t.own(reply.Run, reply.Body))
+}
+
+// Reply returns a run's answer, if it has one yet.
+func (s *Store) Reply(ctx context.Context, run int64) (Reply, bool, error) {
+	return one(s.reader(ctx), func(r row, reply *Reply) error {
+		return r.Scan(&reply.Run, &reply.Type, &reply.Format, &reply.Error, &reply.Body)
+	}, `SELECT run, type, format, error, body FROM replies WHERE run = ?`, run)
+}
+
+// Slot moves a port's mark on one of its schedules. Only one node can move it from a given slot.
+type Slot struct {
+	Port string
+	// Release picks the release schedule of a batch, not the port's expectation.
+	Release  bool
+	From, To time.Time
+}
+
+func (t *tx) passSlot(slot *Slot) {
+	statement := `UPDATE ports SET scheduled = ? WHERE name = ? AND scheduled = ?`
+	if slot.Release {
+		statement = `UPDATE ports SET released = ? WHERE name = ? AND released = ?`
+	}
+	t.expect(1, ErrRace, statement, micros(slot.To), slot.Port, micros(slot.From))
+}

@@ -1,0 +1,92 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Node is a running engine. Its id is the token on its claims.
+type Node struct {
+	ID   int64
+	Name string
+	// Configuration is a digest of the flows that it runs.
+	Configuration    string
+	Started, Expires time.Time
+}
+
+const postgresNow = `(extract(epoch FROM clock_timestamp()) * 1000000)::bigint`
+
+// Join adds a node. On SQLite, where it holds the only lock, it first takes back the work of the one before it.
+func (s *Store) Join(ctx context.Context, name, configuration string, lease time.Duration) (node int64, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if !s.Shared() {
+			t.removeNodes(`DELETE FROM nodes RETURNING id`)
+		}
+		node = t.id()
+		t.exec(`INSERT INTO nodes (id, name, configuration, started, expires) VALUES (?, ?, ?, ?, ?)`,
+			node, name, configuration, micros(t.now), micros(t.now.Add(lease)))
+		t.changeFacts()
+		return nil
+	})
+	return node, err
+}
+
+// Renew extends a node's lease, or fails with ErrLost. It goes past the writer, so a long transaction does not cost
+// a node its lease. SQLite needs none: its lock ends with the process.
+func (s *Store) Renew(ctx context.Context, node int64, configuration string, lease time.Duration) error {
+	if !s.Shared() {
+		return nil
+	}
+	_, alive, err := one(s.reader(ctx), column[int64], `UPDATE nodes SET configuration = ?, expires = `+postgresNow+` + ? WHERE id = ? RETURNING id`,
+		configuration, lease.Microseconds(), node)
+	if err == nil && !alive {
+		return ErrLost
+	}
+	return err
+}
+
+// Reap takes back the work of nodes whose lease has run out, and returns how many there were.
+func (s *Store) Reap(ctx context.Context) (reaped int, err error) {
+	if !s.Shared() {
+		return 0, nil
+	}
+	if _, expired, err := one(s.reader(ctx), column[int64], `SELECT id FROM nodes WHERE expires < `+postgresNow); err != nil || !expired {
+		return 0, err
+	}
+	err = s.write(ctx, func(t *tx) error {
+		reaped = t.removeNodes(`DELETE FROM nodes WHERE expires < ? RETURNING id`, micros(t.now))
+		return nil
+	})
+	return reaped, err
+}
+
+// Leave removes a node and gives back what it still holds.
+func (s *Store) Leave(ctx context.Context, node int64) error {
+	return s.write(ctx, func(t *tx) error {
+		t.removeNodes(`DELETE FROM nodes WHERE id = ? RETURNING id`, node)
+		return nil
+	})
+}
+
+func (t *tx) removeNodes(statement string, args ...any) int {
+	gone, _ := list(t.query, column[int64], statement, args...)
+	for _, node := range gone {
+		t.exec(`UPDATE deliveries SET state = 'ready', node = 0, crashes = crashes + 1 WHERE state = 'running' AND node = ?`, node)
+		t.exec(`UPDATE ports SET owner = 0 WHERE owner = ?`, node)
+		t.changeFacts()
+	}
+	return len(gone)
+}
+
+// Nodes lists the engines that are running.
+func (s *Store) Nodes(ctx context.Context) ([]Node, error) {
+	statement := `SELECT id, name, configuration, started, expires FROM nodes`
+	if db, ok := s.db.(*sqlite); !ok {
+		statement += ` WHERE expires >= ` + postgresNow
+	} else if runs, err := db.engineRuns(); err != nil || !runs {
+		return nil, err
+	}
+	return list(s.reader(ctx), func(r row, n *Node) error {
+		return r.Scan(&n.ID, &n.Name, &n.Configuration, moment{&n.Started}, moment{&n.Expires})
+	}, statement+` ORDER BY id`)
+}

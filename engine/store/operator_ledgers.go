@@ -1,0 +1,93 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+)
+
+// Resend sends a finished delivery again from its recorded step, and returns the new delivery. Of its documents,
+// those go again that last went out with it and have not been accepted; or only the one given.
+func (s *Store) Resend(ctx context.Context, who string, delivery int64, only *DocumentRecord) (again Delivery, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		if d, unfinished, _ := readDelivery(t.query, delivery); unfinished {
+			return refuse("%d is not finished: it is %s; use `engine resume` or `engine resolve`", delivery, d.State)
+		}
+		step, found, err := one(t.query, scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery = ? AND outcome IN ('done', 'terminated')`, delivery)
+		if err != nil || !found || !step.Body.Exists() {
+			return cmp.Or(err, refuse("the message of %d is not kept: its port did not track bodies, or it has been purged", delivery))
+		}
+		again = Delivery{ID: t.id(), Port: step.Port, State: Ready, Run: step.Run, Started: t.now, Decision: Resend, Type: step.Type,
+			Context: step.Context, Progress: step.Progress, Body: step.Body}
+		if err := t.handOver(who, step, again.ID, only); err != nil {
+			return err
+		}
+		again = t.insertDelivery(again)
+		action := AuditEntry{Who: who, Action: "resend", Target: strconv.FormatInt(delivery, 10), Run: step.Run, Detail: step.Port}
+		if only != nil {
+			action.Detail = "document " + only.Key
+		}
+		t.record(action)
+		return nil
+	})
+	return again, err
+}
+
+// handOver lifts the claim on the documents of a step and gives them to the delivery that re-sends them.
+func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) error {
+	numbers, _ := list(t.query, scanNumber, `SELECT `+numberColumns+` FROM numbers n WHERE delivery = ? AND documents > 0`, step.Delivery)
+	if len(numbers) == 0 && only == nil && step.Outcome == StepDone {
+		return nil
+	}
+	condition, args := `delivery = ? AND state IN ('sent', 'overdue', 'rejected', 'in_doubt', 'abandoned')`, []any{step.Delivery}
+	switch {
+	case only != nil:
+		condition, args = condition+` AND `+oneDocument, append(args, only.Key, only.Relationship, only.Kind)
+	case step.Number != 0:
+		condition, args = condition+` AND number = ?`, append(args, step.Number)
+	}
+	changes := stateChanges{}
+	moved := changes.move(t, Event{State: Waiting, Detail: "re-send ordered by " + who}, 0, condition, args...)
+	if moved == 0 && (only != nil || len(numbers) > 0) {
+		return refuse("nothing of %d can be sent again: its documents were accepted, or have gone out again since; "+
+			"if the partner has refused one after all, record that with `engine documents reject KEY`", step.Delivery)
+	}
+	t.exec(`UPDATE documents SET delivery = ? WHERE `+unsentDocuments, to, step.Delivery)
+	changes.publish(t)
+	return nil
+}
+
+// Judge records what an operator has learned of a document that has gone out: Rejected, or, for one that is in
+// doubt because the partner called it a duplicate, Accepted.
+func (s *Store) Judge(ctx context.Context, who string, document DocumentRecord, state DocumentState, reason string) error {
+	return s.write(ctx, func(t *tx) error {
+		if _, unfinished, _ := readDelivery(t.query, document.Delivery); unfinished && document.State == Doubted {
+			return inDoubt(document.Delivery)
+		}
+		changes := stateChanges{}
+		event := Event{State: state, Number: document.Number, Detail: fmt.Sprintf("%s (recorded by %s)", reason, who)}
+		if changes.move(t, event, 0, oneDocument+` AND number = ? AND state IN ('sent', 'overdue', 'accepted', 'accepted_with_errors', 'in_doubt')`,
+			document.Key, document.Relationship, document.Kind, document.Number) == 0 {
+			return refuse("%s is %s, so the partner has nothing to answer", document.Key, document.State)
+		}
+		changes.publish(t)
+		t.record(AuditEntry{Who: who, Action: "mark " + string(state), Target: document.Key, Run: document.Run, Detail: reason})
+		return nil
+	})
+}
+
+// Advance declares a counter's numbers used up to last. The engine's counter goes on from there, and an outside
+// counter's numbers up to there are refused.
+func (s *Store) Advance(ctx context.Context, who, relationship, counter string, last int64) error {
+	return s.write(ctx, func(t *tx) error {
+		current, _, _ := one(t.query, column[int64], `SELECT last FROM counters WHERE relationship = ? AND name = ?`, relationship, counter)
+		if last < current {
+			return refuse("counter %s of %s is at %d, and only moves forward", counter, relationship, current)
+		}
+		t.raiseCounter(relationship, Number{counter, last})
+		t.exec(`UPDATE counters SET floor = ? WHERE relationship = ? AND name = ?`, last, relationship, counter)
+		t.record(AuditEntry{Who: who, Action: "advance", Target: relationship + " " + counter, Detail: fmt.Sprintf("from %d to %d", current, last)})
+		return nil
+	})
+}

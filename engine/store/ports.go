@@ -1,0 +1,163 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+)
+
+// EventsPort is the name, within an application, of the queue that carries changes of document state to the engine.
+// The store fills it only for applications that register it.
+const EventsPort = "(document states)"
+
+// PortDefinition is what an engine tells the store about a port, so that commands need not load the flows.
+type PortDefinition struct {
+	// Name is "Application/Port".
+	Name, Application, Flow string
+	// Kind is receive, send, batch or internal.
+	Kind, Adapter string
+	Clock         bool
+}
+
+// Port is a port's stored state.
+type Port struct {
+	PortDefinition
+	// Removed says that its application no longer has it. Held says that it waits after a restore.
+	Removed, Stopped, Held bool
+	// Owner is the node that polls it.
+	Owner  int64
+	Cursor string
+	// Scheduled and Released are the last slots looked at, of its expectation and of its release schedule.
+	Scheduled, Released time.Time
+	Occurrences         int
+	Done, Failed        int64
+	LastDone            time.Time
+	LastError           string
+	LastErrorAt         time.Time
+	NextTick            time.Time
+	Problem             string
+}
+
+const selectPorts = `SELECT name, application, flow, kind, adapter, clock, removed, stopped, CASE WHEN kind = 'send' THEN held ELSE 0 END, owner,
+	place, scheduled, released, occurrences, done, failed, last_done, last_error, last_error_at, next_tick, problem FROM ports, header`
+
+func scanPort(r row, p *Port) error {
+	return r.Scan(&p.Name, &p.Application, &p.Flow, &p.Kind, &p.Adapter, flag{&p.Clock}, flag{&p.Removed}, flag{&p.Stopped}, flag{&p.Held}, &p.Owner,
+		&p.Cursor, moment{&p.Scheduled}, moment{&p.Released}, &p.Occurrences, &p.Done, &p.Failed, moment{&p.LastDone},
+		&p.LastError, moment{&p.LastErrorAt}, moment{&p.NextTick}, &p.Problem)
+}
+
+func readPorts(query querier) ([]Port, error) {
+	return list(query, scanPort, selectPorts+` ORDER BY name`)
+}
+
+// Ports lists every port that has been registered, by name.
+func (s *Store) Ports(ctx context.Context) ([]Port, error) { return readPorts(s.reader(ctx)) }
+
+// Port returns one port by its full name.
+func (s *Store) Port(ctx context.Context, name string) (Port, error) {
+	port, found, err := one(s.reader(ctx), scanPort, selectPorts+` WHERE name = ?`, name)
+	if err == nil && !found {
+		err = ErrNotFound
+	}
+	return port, err
+}
+
+// Epoch changes whenever a port is started, stopped, held, registered or given up by its poller, or the nodes change.
+func (s *Store) Epoch(ctx context.Context) (int64, error) {
+	epoch, _, err := one(s.reader(ctx), column[int64], `SELECT epoch FROM header`)
+	return epoch, err
+}
+
+// RegisterPorts records the ports of the flows that an engine runs. Those that the flows no longer have are marked
+// removed, and keep their work.
+func (s *Store) RegisterPorts(ctx context.Context, flows []string, ports []PortDefinition) error {
+	return s.write(ctx, func(t *tx) error {
+		for _, flow := range flows {
+			t.exec(`UPDATE ports SET removed = 1 WHERE flow = ?`, flow)
+		}
+		t.insertAll(`ports (name, application, flow, kind, adapter, clock, scheduled, released)`, `ON CONFLICT (name) DO UPDATE
+			SET flow = excluded.flow, kind = excluded.kind, adapter = excluded.adapter, clock = excluded.clock, removed = 0`,
+			nil, len(ports), func(args []any, i int) []any {
+				p := ports[i]
+				return append(args, p.Name, p.Application, p.Flow, p.Kind, p.Adapter, bit(p.Clock), micros(t.now), micros(t.now))
+			})
+		t.changeFacts()
+		return nil
+	})
+}
+
+// Own makes a node the port's one poller, if it has none.
+func (s *Store) Own(ctx context.Context, node int64, port string) (owned bool, err error) {
+	err = s.write(ctx, func(t *tx) error {
+		t.requireNode(node)
+		_, owned, _ = one(t.query, column[int64], `UPDATE ports SET owner = ? WHERE name = ? AND owner IN (0, ?) RETURNING owner`, node, port, node)
+		return nil
+	})
+	return owned, err
+}
+
+// Disown lets another node poll the port.
+func (s *Store) Disown(ctx context.Context, node int64, port string) error {
+	return s.write(ctx, func(t *tx) error {
+		t.exec(`UPDATE ports SET owner = 0 WHERE name = ? AND owner = ?`, port, node)
+		t.changeFacts()
+		return nil
+	})
+}
+
+// Report records a receive adapter's health.
+func (s *Store) Report(ctx context.Context, port string, nextTick time.Time, problem string) error {
+	return s.write(ctx, func(t *tx) error {
+		t.exec(`UPDATE ports SET next_tick = ?, problem = ? WHERE name = ?`, micros(nextTick), problem, port)
+		return nil
+	})
+}
+
+// Tally counts a finished delivery for a port or, with an error, a failed attempt.
+type Tally struct {
+	Port  string
+	Error string
+	// Quiet is a delivery that had nothing to send, which does not meet an expectation.
+	Quiet bool
+}
+
+type tally struct {
+	done, failed, lastDone int64
+	lastError              string
+}
+
+// count adds up, so that a port's row is written once for the whole group.
+func (t *tx) count(entry Tally) {
+	if entry.Port == "" {
+		return
+	}
+	if t.tallies == nil {
+		t.tallies = map[string]*tally{}
+	}
+	sum := t.tallies[entry.Port]
+	if sum == nil {
+		sum = &tally{}
+		t.tallies[entry.Port] = sum
+	}
+	if entry.Error != "" {
+		sum.failed++
+		sum.lastError = entry.Error
+	} else if !entry.Quiet {
+		sum.done++
+		sum.lastDone = micros(t.now)
+	}
+}
+
+func (t *tx) writeTallies() {
+	for _, port := range slices.Sorted(maps.Keys(t.tallies)) {
+		sum := t.tallies[port]
+		if sum.done > 0 {
+			t.exec(`UPDATE ports SET done = done + ?, last_done = ? WHERE name = ?`, sum.done, sum.lastDone, port)
+		}
+		if sum.failed > 0 {
+			t.exec(`UPDATE ports SET failed = failed + ?, last_error = ?, last_error_at = ? WHERE name = ?`, sum.failed, sum.lastError, micros(t.now), port)
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+)
+
+const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=page_size(16384)&_pragma=journal_mode(WAL)" +
+	"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(67108864)"
+
+type sqlite struct {
+	path   string
+	lock   *flock.Flock
+	pool   *sql.DB
+	reads  sync.Map // statement text to *sql.Stmt
+	writer *sql.Conn
+	writes map[string]*sql.Stmt
+}
+
+func openSQLite(ctx context.Context, options Options) (database, error) {
+	db := &sqlite{path: options.Location, lock: flock.New(options.Location + ".lock"), writes: map[string]*sql.Stmt{}}
+	if options.Run {
+		if err := db.create(ctx); err != nil {
+			return nil, err
+		}
+	} else if _, err := os.Stat(db.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, ErrMissing
+	}
+	var err error
+	if db.pool, err = sql.Open("sqlite", sqliteURL(db.path, sqliteSettings)); err != nil {
+		return nil, errors.Join(err, db.lock.Close())
+	}
+	db.pool.SetMaxOpenConns(9)
+	db.pool.SetMaxIdleConns(9)
+	if db.writer, err = db.pool.Conn(ctx); err != nil {
+		return nil, errors.Join(err, db.pool.Close(), db.lock.Close())
+	}
+	return db, nil
+}
+
+func sqliteURL(path, settings string) string {
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() + "?" + settings
+}
+
+// create takes the engine's lock, waiting out the moment for which a command holds it to see whether an engine runs.
+func (db *sqlite) create(ctx context.Context) error {
+	if err := os.MkdirAll(filepath.Dir(db.path), 0o700); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	if locked, err := db.lock.TryLockContext(ctx, 20*time.Millisecond); !locked {
+		if errors.Is(err, context.DeadlineExceeded) {
+			return errors.New("another engine is already running on it; stop that one, use another --state, or share the work with --store postgres://HOST/DATABASE")
+		}
+		return err
+	}
+	// Invoices are for their owner's eyes, and SQLite gives its other files the mode of this one.
+	file, err := os.OpenFile(db.path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return errors.Join(err, db.lock.Close())
+	}
+	return file.Close()
+}
+
+func (db *sqlite) engineRuns() (bool, error) {
+	probe := flock.New(db.lock.Path())
+	free, err := probe.TryRLock()
+	return !free, errors.Join(err, probe.Close())
+}
+
+func (db *sqlite) name() string { return db.path }
+
+func (db *sqlite) read(ctx context.Context, statement string, args []any, each func(row) error) error {
+	prepared, ok := db.reads.Load(statement)
+	if !ok {
+		fresh, err := db.pool.PrepareContext(ctx, statement)
+		if err != nil {
+			return err
+		}
+		if prepared, ok = db.reads.LoadOrStore(statement, fresh); ok {
+			defer fresh.Close()
+		}
+	}
+	return scanAll(ctx, prepared.(*sql.Stmt), args, each)
+}
+
+func scanAll(ctx context.Context, prepared *sql.Stmt, args []any, each func(row) error) error {
+	rows, err := prepared.QueryContext(ctx, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := each(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+func (db *sqlite) prepare(statement string) (*sql.Stmt, error) {
+	prepared, ok := db.writes[statement]
+	if ok {
+		return prepared, nil
+	}
+	prepared, err := db.writer.PrepareContext(context.Background(), statement)
+	if err == nil {
+		db.writes[statement] = prepared
+	}
+	return prepared, err
+}
+
+func (db *sqlite) run(statement string, args []any) (int64, error) {
+	prepared, err := db.prepare(statement)
+	if err != nil {
+		return 0, err
+	}
+	result, err := prepared.Exec(args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (db *sqlite) begin() (transaction, error) {
+	_, err := db.run("BEGIN IMMEDIATE", nil)
+	return db, err
+}
+
+func (db *sqlite) start() (nextID, epoch int64, now time.Time, err error) {
+	err = db.query(`SELECT next_id, epoch FROM header`, nil, func(r row) error { return r.Scan(&nextID, &epoch) })
+	return nextID, epoch, time.Now(), err
+}
+
+func (db *sqlite) script(statements string) error {
+	_, err := db.writer.ExecContext(context.Background(), statements)
+	return err
+}
+
+func (db *sqlite) exec(statement string, args []any, check func(int64, error) error) error {
+	return check(db.run(statement, args))
+}
+
+func (db *sqlite) query(statement string, args []any, each func(row) error) error {
+	prepared, err := db.prepare(statement)
+	if err != nil {
+		return err
+	}
+	return scanAll(context.Background(), prepared, args, each)
+}
+
+func (db *sqlite) flush() error { return nil }
+
+func (db *sqlite) commit(bool) error { return db.script("COMMIT") }
+
+// rollback fails when SQLite has rolled back by itself, as it does on a full disk.
+func (db *sqlite) rollback() { _ = db.script("ROLLBACK") }
+
+func (db *sqlite) committed(transaction) (bool, error) { return false, nil }
+
+func (db *sqlite) transient(err error) bool {
+	var failure *driver.Error
+	if !errors.As(err, &failure) {
+		return false
+	}
+	switch failure.Code() & 0xff {
+	case codes.SQLITE_BUSY, codes.SQLITE_FULL, codes.SQLITE_IOERR, codes.SQLITE_NOMEM, codes.SQLITE_CANTOPEN:
+		return true
+	}
+	return false
+}
+
+func (db *sqlite) schema(script string) string {
+	return strings.NewReplacer("$ID", "INTEGER", "$NAME", "TEXT", "$BYTES", "BLOB", "$CLUSTERED", "WITHOUT ROWID", "$THEN_ID", "").Replace(script)
+}
+
+func (db *sqlite) hasSchemaQuery() string {
+	return `SELECT name FROM sqlite_schema WHERE name = 'header'`
+}
+
+func (db *sqlite) changes(context.Context) <-chan struct{} { return nil }
+
+func (db *sqlite) close() error {
+	var err error
+	for _, prepared := range db.writes {
+		err = errors.Join(err, prepared.Close())
+	}
+	return errors.Join(err, db.writer.Close(), db.pool.Close(), db.lock.Close())
+}

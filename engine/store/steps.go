@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// StepOutcome is how a recorded attempt ended: done, terminated, or the State in which it left its delivery.
+type StepOutcome string
+
+// The outcomes that leave no delivery behind.
+const (
+	StepDone       StepOutcome = "done"
+	StepTerminated StepOutcome = "terminated"
+)
+
+// Step is one recorded attempt at a port.
+type Step struct {
+	ID, Run, Delivery int64
+	Port              string
+	Outcome           StepOutcome
+	// Started is when the run began, and At when the step ended.
+	Started, At time.Time
+	Took        time.Duration
+	Attempt     int
+	// Number is the control number that it spent, or zero.
+	Number                int64
+	Type, Address, Detail string
+	// Context, Progress and Body are the delivery as it came, which is what a re-send needs.
+	Context, Progress []byte
+	Body              Body
+	// Bodies are the message after each stage, and Values what it can be searched by. Reading a step fills neither.
+	Bodies []StepBody
+	Values map[string]string
+}
+
+// StepBody is the message after one stage of a step.
+type StepBody struct {
+	Label, Format string
+	Body          Body
+}
+
+// longestValue keeps a promoted value within what PostgreSQL can index.
+const longestValue = 500
+
+const stepColumns = `id, run, started, delivery, port, outcome, at, took, attempt, number, type, address, detail, context, progress, body`
+
+func scanStep(r row, s *Step) error {
+	return r.Scan(&s.ID, &s.Run, moment{&s.Started}, &s.Delivery, &s.Port, &s.Outcome, moment{&s.At}, (*int64)(&s.Took), &s.Attempt,
+		&s.Number, &s.Type, &s.Address, &s.Detail, &s.Context, &s.Progress, &s.Body)
+}
+
+func (t *tx) insertStep(s *Step) {
+	id := t.id()
+	t.exec(`INSERT INTO steps (`+stepColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, id, s.Run, micros(t.started(s.Started)), s.Delivery,
+		s.Port, string(s.Outcome), micros(t.now), int64(s.Took), s.Attempt, s.Number, s.Type, s.Address, s.Detail, s.Context, s.Progress, t.own(id, s.Body))
+	for position, stage := range s.Bodies {
+		t.exec(`INSERT INTO step_bodies (step, position, label, format, body) VALUES (?, ?, ?, ?, ?)`, id, position, stage.Label, stage.Format, t.own(id, stage.Body))
+	}
+	for name, value := range s.Values {
+		t.exec(`INSERT INTO step_values (step, name, value) VALUES (?, ?, ?)`, id, name, value[:min(len(value), longestValue)])
+	}
+}
+
+// Steps returns the recorded steps of a run, oldest first.
+func (s *Store) Steps(ctx context.Context, run int64, limit int) ([]Step, error) {
+	return list(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE run = ? ORDER BY id LIMIT ?`, run, limit)
+}
+
+// StepBodies returns what a step recorded after each stage.
+func (s *Store) StepBodies(ctx context.Context, step int64) ([]StepBody, error) {
+	return list(s.reader(ctx), func(r row, b *StepBody) error { return r.Scan(&b.Label, &b.Format, &b.Body) },
+		`SELECT label, format, body FROM step_bodies WHERE step = ? ORDER BY position`, step)
+}

@@ -1,0 +1,155 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+)
+
+// tx is the writer's transaction as an operation sees it. After the first error every call does nothing, so an
+// operation checks only where it needs a result.
+type tx struct {
+	conn    transaction
+	writer  *writer
+	current *operation
+	err     error
+
+	now           time.Time
+	nextID, epoch int64
+	// notify wakes the other nodes.
+	notify  bool
+	tallies map[string]*tally
+	// orphans are large bodies that lost an owner in the current operation.
+	orphans []string
+}
+
+func (t *tx) applyAll(group []*operation) error {
+	if t.nextID, t.epoch, t.now, t.err = t.conn.start(); t.err != nil {
+		return t.err
+	}
+	firstID, firstEpoch := t.nextID, t.epoch
+	for _, t.current = range group {
+		t.fail(t.current.apply(t))
+		t.dropOrphans()
+		if t.err != nil {
+			return t.err
+		}
+	}
+	t.writeTallies()
+	if t.nextID != firstID || t.epoch != firstEpoch {
+		t.exec(`UPDATE header SET next_id = ?, epoch = ?`, t.nextID, t.epoch)
+	}
+	if t.err != nil {
+		return t.err
+	}
+	return t.conn.flush()
+}
+
+func (t *tx) fail(err error) {
+	if t.err != nil || err == nil {
+		return
+	}
+	if t.err = err; !errors.As(err, &refusal{}) {
+		t.err = refusal{t.current, err}
+	}
+}
+
+func (t *tx) id() int64 {
+	t.nextID++
+	return t.nextID - 1
+}
+
+// started stamps a run that begins in this transaction.
+func (t *tx) started(earlier time.Time) time.Time {
+	if earlier.IsZero() {
+		return t.now
+	}
+	return earlier
+}
+
+func (t *tx) exec(statement string, args ...any) { t.expect(0, nil, statement, args...) }
+
+// expect refuses the operation, with otherwise, unless the statement changes that many rows.
+func (t *tx) expect(rows int, otherwise error, statement string, args ...any) {
+	if t.err != nil {
+		return
+	}
+	op := t.current
+	t.fail(t.conn.exec(statement, args, func(changed int64, err error) error {
+		if err == nil && changed != int64(rows) {
+			err = otherwise
+		}
+		if err != nil {
+			return refusal{op, err}
+		}
+		return nil
+	}))
+}
+
+func (t *tx) query(statement string, args []any, each func(row) error) error {
+	if t.err == nil {
+		t.fail(t.conn.query(statement, args, each))
+	}
+	return t.err
+}
+
+const rowsPerInsert = 50
+
+// insertAll writes many rows to a statement. With otherwise set, each row must be written.
+func (t *tx) insertAll(into, conflict string, otherwise error, count int, appendRow func(args []any, i int) []any) {
+	for at := 0; at < count; {
+		rows := 1
+		if count-at >= rowsPerInsert {
+			rows = rowsPerInsert
+		}
+		args := make([]any, 0, rows*(strings.Count(into, ",")+1))
+		for range rows {
+			args = appendRow(args, at)
+			at++
+		}
+		tuple := "(" + marks(len(args)/rows) + ")"
+		t.expect(rows, otherwise, "INSERT INTO "+into+" VALUES "+strings.Repeat(tuple+",", rows-1)+tuple+" "+conflict, args...)
+	}
+}
+
+func marks(count int) string { return strings.Repeat("?,", count-1) + "?" }
+
+// facts are what nearly every transaction needs and few change. They hold for one epoch.
+type facts struct {
+	epoch   int64
+	nodes   map[int64]bool
+	stopped map[string]bool
+	present map[string]bool
+}
+
+func (t *tx) facts() *facts {
+	if known := t.writer.facts; known != nil && known.epoch == t.epoch {
+		return known
+	}
+	fresh := &facts{epoch: t.epoch, nodes: map[int64]bool{}, stopped: map[string]bool{}, present: map[string]bool{}}
+	nodes, nodesErr := list(t.query, column[int64], `SELECT id FROM nodes`)
+	for _, node := range nodes {
+		fresh.nodes[node] = true
+	}
+	ports, portsErr := readPorts(t.query)
+	for _, port := range ports {
+		fresh.stopped[port.Name], fresh.present[port.Name] = port.Stopped || port.Held, !port.Removed
+	}
+	if cmp.Or(nodesErr, portsErr) == nil {
+		t.writer.facts = fresh
+	}
+	return fresh
+}
+
+func (t *tx) changeFacts() {
+	t.epoch++
+	t.notify = true
+}
+
+// requireNode is the fence against a node that froze past its lease and woke.
+func (t *tx) requireNode(node int64) {
+	if !t.facts().nodes[node] {
+		t.fail(ErrLost)
+	}
+}

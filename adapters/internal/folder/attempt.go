@@ -1,0 +1,65 @@
+package folder
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"example.com/waybill/engine"
+)
+
+// step is what an attempt is about to do, or has found out. It is journalled before it is acted on.
+type step string
+
+const (
+	// uploading: the .part file may exist, and no rename has been asked for.
+	uploading step = "uploading"
+	// renaming: the .part file was whole, and may have been given its final name.
+	renaming step = "renaming"
+	// withdrawing: as renaming, but the .part file may have become the tombstone instead.
+	withdrawing step = "withdrawing"
+	// removing: the .part file or the tombstone may have been removed, so their absence proves nothing.
+	removing step = "removing"
+	// withdrawn: the file never got its final name, and never will.
+	withdrawn step = "withdrawn"
+	// unknowable: nothing on the file system can tell whether the partner has the file.
+	unknowable step = "unknowable"
+)
+
+// attempt is one try at delivering a file. Its JSON form is the journal entry.
+type attempt struct {
+	Step     step   `json:"step"`
+	ID       string `json:"id"`
+	Identity string `json:"identity"`
+	// Dir and Name are bytes because JSON text would spoil a name that is not UTF-8.
+	Dir     []byte `json:"dir"`
+	Name    []byte `json:"name"`
+	Size    int64  `json:"size"`
+	Replace bool   `json:"replace,omitempty"`
+	// Visible says that the server showed the .part file, so that its "no such file" can be believed.
+	Visible bool `json:"visible,omitempty"`
+
+	journal engine.Journal
+}
+
+func (a *attempt) dir() string       { return string(a.Dir) }
+func (a *attempt) final() string     { return join(a.dir(), string(a.Name)) }
+func (a *attempt) part() string      { return join(a.dir(), "waybill-"+a.ID+partSuffix) }
+func (a *attempt) tombstone() string { return join(a.dir(), "waybill-"+a.ID+".void"+partSuffix) }
+
+func (a *attempt) record(ctx context.Context, next step) error {
+	a.Step = next
+	entry, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return a.journal.Record(ctx, string(entry))
+}
+
+func readAttempt(entry string, journal engine.Journal) (*attempt, error) {
+	a := &attempt{journal: journal}
+	if err := json.Unmarshal([]byte(entry), a); err != nil {
+		return nil, fmt.Errorf("the attempt's journal entry is not a file delivery's: %w", err)
+	}
+	return a, nil
+}

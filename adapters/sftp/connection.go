@@ -1,0 +1,98 @@
+package sftp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"sync/atomic"
+	"time"
+
+	"github.com/pkg/sftp"
+
+	"example.com/waybill/adapters/internal/folder"
+)
+
+var errHungUp = errors.New("the server hung up")
+
+func silence(timeout time.Duration) error {
+	return fmt.Errorf("the server did not answer for %s", timeout)
+}
+
+// connection is one logged-in SFTP session.
+type connection struct {
+	socket   net.Conn
+	client   *sftp.Client
+	identity string
+	timeout  time.Duration
+
+	opened    time.Time
+	lastHeard atomic.Int64 // as a duration since opened, which a change of the clock does not disturb
+	alive     context.Context
+	end       context.CancelCauseFunc
+}
+
+func newConnection(socket net.Conn, timeout time.Duration) *connection {
+	c := &connection{socket: socket, timeout: timeout, opened: time.Now()}
+	c.alive, c.end = context.WithCancelCause(context.Background())
+	return c
+}
+
+// hangUp fails every request, now and later. The first reason given is the one reported.
+func (c *connection) hangUp(reason error) {
+	c.end(reason)
+	_ = c.socket.Close()
+}
+
+func (c *connection) quietFor() time.Duration {
+	return time.Since(c.opened) - time.Duration(c.lastHeard.Load())
+}
+
+// answers notes when the SFTP server last spoke. SSH keep-alives do not pass through it, so they hide no stall.
+type answers struct {
+	io.Reader
+	conn *connection
+}
+
+func (a answers) Read(p []byte) (int, error) {
+	n, err := a.Reader.Read(p)
+	a.conn.lastHeard.Store(int64(time.Since(a.conn.opened)))
+	return n, err
+}
+
+// do runs requests under a deadline that every answer renews, so a long transfer lasts as long as it makes progress.
+// An error that is not the server's own answer ends the connection and is marked with folder.ErrCut.
+func (c *connection) do(requests func() error) error {
+	finished := make(chan struct{})
+	watchdog := time.AfterFunc(c.timeout, func() {
+		for left := c.timeout - c.quietFor(); left > 0; left = c.timeout - c.quietFor() {
+			select {
+			case <-finished:
+				return
+			case <-time.After(left):
+			}
+		}
+		c.hangUp(silence(c.timeout))
+	})
+	err := requests()
+	watchdog.Stop()
+	close(finished)
+	if err == nil || isAnswer(err) {
+		return err
+	}
+	if errors.Is(err, sftp.ErrSSHFxConnectionLost) || errors.Is(err, io.EOF) {
+		err = errHungUp
+	}
+	c.hangUp(err)
+	return fmt.Errorf("%w: %w", folder.ErrCut, context.Cause(c.alive))
+}
+
+func isAnswer(err error) bool {
+	if status, ok := errors.AsType[*sftp.StatusError](err); ok {
+		// A gateway uses these two when it has lost the server behind it.
+		return status.FxCode() != sftp.ErrSSHFxConnectionLost && status.FxCode() != sftp.ErrSSHFxNoConnection
+	}
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+}

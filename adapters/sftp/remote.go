@@ -1,0 +1,142 @@
+package sftp
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/pkg/sftp"
+
+	"example.com/waybill/adapters/internal/folder"
+)
+
+// remoteFS is a borrowed connection as a folder.FS.
+type remoteFS struct {
+	*connection
+	release func()
+}
+
+func (r *remoteFS) Close()           { r.release() }
+func (r *remoteFS) Identity() string { return r.identity }
+
+// Sync does nothing: SFTP has no request that syncs a directory.
+func (r *remoteFS) Sync(string) error { return nil }
+
+func (r *remoteFS) Mkdir(dir string) error {
+	return r.do(func() error { return r.client.Mkdir(dir) })
+}
+
+func (r *remoteFS) Stat(name string) (info fs.FileInfo, err error) {
+	err = r.do(func() error { info, err = r.client.Stat(name); return err })
+	return info, err
+}
+
+func (r *remoteFS) List(dir string, wanted func(string) bool) (listing []fs.FileInfo, err error) {
+	err = r.do(func() error {
+		if listing, err = r.client.ReadDir(dir); err == nil {
+			err = r.confirmAlive()
+		}
+		return err
+	})
+	return slices.DeleteFunc(listing, func(info fs.FileInfo) bool { return !wanted(info.Name()) }), err
+}
+
+// confirmAlive follows an end of file or of a listing. The library reports a request that it could not send with
+// the same io.EOF, so without this a cut could pass for the end.
+func (c *connection) confirmAlive() error {
+	if _, err := c.client.Getwd(); err != nil && !isAnswer(err) {
+		return err
+	}
+	return nil
+}
+
+func (r *remoteFS) Remove(name string) error {
+	err := r.do(func() error { return r.client.Remove(name) })
+	// After a refusal the library tries a stat and returns that error instead. It says nothing about the removal.
+	if _, fromRemoval := errors.AsType[*fs.PathError](err); !fromRemoval && errors.Is(err, fs.ErrNotExist) {
+		return errors.New("the server neither removes nor shows the file")
+	}
+	return err
+}
+
+func (r *remoteFS) Rename(from, to string, replace bool) error {
+	return r.do(func() error {
+		if _, atomic := r.client.HasExtension("posix-rename@openssh.com"); replace && atomic {
+			if err := r.client.PosixRename(from, to); !isAnswer(err) {
+				return err
+			}
+		}
+		err := r.client.Rename(from, to)
+		if _, collision := errors.AsType[*sftp.StatusError](err); !replace || !collision || !isAnswer(err) {
+			return err
+		}
+		// Without the extension, replacing takes two steps.
+		if info, statErr := r.client.Stat(to); statErr != nil || info.IsDir() || r.client.Remove(to) != nil {
+			return err
+		}
+		return r.client.Rename(from, to)
+	})
+}
+
+func (r *remoteFS) Create(name string, replace bool) (io.WriteCloser, error) {
+	return r.open(name, folder.CreateFlags(replace))
+}
+
+func (r *remoteFS) Open(name string) (io.ReadCloser, error) { return r.open(name, os.O_RDONLY) }
+
+func (r *remoteFS) open(name string, flags int) (*remoteFile, error) {
+	f := &remoteFile{conn: r.connection}
+	return f, r.do(func() (err error) { f.file, err = r.client.OpenFile(name, flags); return err })
+}
+
+type remoteFile struct {
+	conn    *connection
+	file    *sftp.File
+	written bool
+}
+
+func (f *remoteFile) Write(p []byte) (n int, err error) {
+	f.written = true
+	err = f.conn.do(func() error { n, err = f.file.Write(p); return err })
+	return n, err
+}
+
+func (f *remoteFile) Read(p []byte) (n int, err error) {
+	var atEnd bool
+	err = f.conn.do(func() error {
+		n, err = f.file.Read(p)
+		if !errors.Is(err, io.EOF) {
+			return err
+		}
+		// The library also takes a short block for the end, though a server may send one anywhere.
+		if atEnd = n == 0; atEnd {
+			return f.conn.confirmAlive()
+		}
+		return nil
+	})
+	if err == nil && atEnd {
+		err = io.EOF
+	}
+	return n, err
+}
+
+func (f *remoteFile) Close() error {
+	return f.conn.do(func() error {
+		var syncErr error
+		if _, offered := f.conn.client.HasExtension("fsync@openssh.com"); offered && f.written {
+			syncErr = f.file.Sync()
+		}
+		if err := f.file.Close(); err != nil || isDeclined(syncErr) {
+			return err
+		}
+		return syncErr
+	})
+}
+
+// isDeclined tells a request that the server does not allow from one that failed.
+func isDeclined(err error) bool {
+	status, ok := errors.AsType[*sftp.StatusError](err)
+	return errors.Is(err, fs.ErrPermission) || ok && status.FxCode() == sftp.ErrSSHFxOpUnsupported
+}

@@ -1,0 +1,3 @@
+package mapping
+import "testing"
+func documentedPairs(t *testing.T) []pair { return nil }

@@ -127,7 +127,7 @@ func (a attributes) texts(name string) []string {
 func (a attributes) choice(name string, choices ...string) string {
 	chosen := choices[0]
 	if a.text(name, &chosen) && !slices.Contains(choices, chosen) {
-		a.invalid(name, "%q is not one of: %s.%s", chosen, strings.Join(choices, ", "), suggestion(chosen, choices))
+		a.invalid(name, "%q is not one of: %s.%s", chosen, strings.Join(choices, ", "), source.DidYouMean(chosen, choices))
 		return choices[0]
 	}
 	return chosen
@@ -156,16 +156,9 @@ func (a attributes) count(name string, most int64, target *int64) {
 func lookUp[T any](a attributes, attribute, blockType, name string, known map[string]*T) *T {
 	if known[name] == nil {
 		a.errorf(a.at(attribute), "Unknown "+blockType, "There is no %s %q in this flow.%s",
-			blockType, name, suggestion(name, slices.Sorted(maps.Keys(known))))
+			blockType, name, source.DidYouMean(name, slices.Sorted(maps.Keys(known))))
 	}
 	return known[name]
-}
-
-func suggestion(name string, known []string) string {
-	if nearest := source.Nearest(name, known); nearest != "" {
-		return fmt.Sprintf(" Did you mean %q?", nearest)
-	}
-	return ""
 }
 
 // sentence turns an error into a diagnostic's detail.

@@ -1,15 +1,118 @@
 package partner
 
-import "github.com/hashicorp/hcl/v2"
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/dsl/xpath"
+)
 
 // Guide is what one partner asks of one transaction set, beyond the standard.
 type Guide struct {
 	Name           string
 	TransactionSet string
+
+	segments []segmentRule
+	total    *totalRule
+	rules    []pathRule
 }
 
-func (d *decoder) guide(block *hcl.Block) *Guide {
-	guide := &Guide{Name: block.Labels[0]}
-	d.open(block, "transaction_set!").text("transaction_set", &guide.TransactionSet)
-	return guide
+// presence says whether a segment or an element must, or must not, be there.
+type presence struct{ required, forbidden bool }
+
+// segmentRule covers the segments with an id and, if it has one, a qualifier in their first element.
+type segmentRule struct {
+	id, qualifier string
+	presence
+	maxUse   int64
+	elements []elementRule
+}
+
+type elementRule struct {
+	position int
+	presence
+	minLength, maxLength int64
+	codes                []string
+	pattern              *regexp.Regexp
+	patternText          string
+}
+
+// pathRule is an XPath condition that must hold for the set, or for each node that a path selects.
+type pathRule struct {
+	name         string
+	each, assert *xpath.Expr
+}
+
+// position is the place of Segments[index] as X12 counts it: ST is 1.
+func position(index int) int { return index + 2 }
+
+// breaches returns every way in which a set breaks the guide.
+func (g *Guide) breaches(set *x12.Set, structures *x12.Structures) []string {
+	var found []string
+	for i := range g.segments {
+		found = g.segments[i].check(set, found)
+	}
+	if g.total != nil {
+		if breach := g.total.check(set); breach != "" {
+			found = append(found, breach)
+		}
+	}
+	return append(found, g.checkRules(set, structures)...)
+}
+
+func (r *segmentRule) name() string {
+	if r.qualifier == "" {
+		return r.id
+	}
+	return fmt.Sprintf("%s with %s = %s", r.id, x12.ElementID(r.id, 1), r.qualifier)
+}
+
+func (r *segmentRule) check(set *x12.Set, found []string) []string {
+	var uses int64
+	for i, segment := range set.Segments {
+		if segment.ID() != r.id || r.qualifier != "" && segment.Value(1) != r.qualifier {
+			continue
+		}
+		uses++
+		switch {
+		case r.forbidden:
+			found = append(found, fmt.Sprintf("segment %d: %s is forbidden", position(i), r.name()))
+		case r.maxUse > 0 && uses == r.maxUse+1:
+			found = append(found, fmt.Sprintf("segment %d: %s is used more than max_use = %d allows", position(i), r.name(), r.maxUse))
+		}
+		for e := range r.elements {
+			element := &r.elements[e]
+			if breach := element.check(segment.Value(element.position)); breach != "" {
+				found = append(found, fmt.Sprintf("segment %d, %s: %s", position(i), x12.ElementID(r.id, element.position), breach))
+			}
+		}
+	}
+	if r.required && uses == 0 {
+		found = append(found, r.name()+" is required, and missing")
+	}
+	return found
+}
+
+func (r *elementRule) check(value string) string {
+	length := int64(utf8.RuneCountInString(value))
+	switch {
+	case value == "" && r.required:
+		return "a value is required"
+	case value == "":
+	case r.forbidden:
+		return fmt.Sprintf("%.80q is given, and the element is forbidden", value)
+	case length < r.minLength:
+		return fmt.Sprintf("%.80q is shorter than %d characters", value, r.minLength)
+	case r.maxLength > 0 && length > r.maxLength:
+		return fmt.Sprintf("%.80q is longer than %d characters", value, r.maxLength)
+	case r.codes != nil && !slices.Contains(r.codes, value):
+		return fmt.Sprintf("%.80q is not one of %s", value, strings.Join(r.codes, ", "))
+	case r.pattern != nil && !r.pattern.MatchString(value):
+		return fmt.Sprintf("%.80q does not match %s", value, r.patternText)
+	}
+	return ""
 }

@@ -1,0 +1,147 @@
+package partner_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/x12"
+)
+
+const parties = `
+party "Us" { x12_id = "YOURCO" }
+party "Them" {
+  x12_id    = "012345678"
+  qualifier = "01"
+  group_id  = "AP"
+}
+`
+
+func decode(t *testing.T, text string) (*partner.Directory, hcl.Diagnostics) {
+	t.Helper()
+	file, diags := source.ParseHCL("partners.hcl", []byte(parties+text))
+	schema := &hcl.BodySchema{}
+	for _, blockType := range []string{"party", "agreement", "guide"} {
+		schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: blockType, LabelNames: []string{"name"}})
+	}
+	content, more := file.Body.Content(schema)
+	if diags = append(diags, more...); diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	return partner.Decode(content.Blocks, nil, nil)
+}
+
+func agreementText(body string) string {
+	return "agreement \"A\" {\nsender = \"Us\"\nreceiver = \"Them\"\n" + body + "\n}\n"
+}
+
+func agreement(t *testing.T, body, others string) *partner.Agreement {
+	t.Helper()
+	directory, diags := decode(t, agreementText(body)+others)
+	if diags.HasErrors() {
+		t.Fatal(diags)
+	}
+	return directory.Agreements["A"]
+}
+
+func TestAnAgreementGivesEnvelopesAndCounters(t *testing.T) {
+	a := agreement(t, "usage = \"test\"\nacknowledge_within = \"1d12h\"\ncontrol_numbers { interchange = 500 }", "")
+	if got := a.Relationship(); got != "YOURCO>012345678:test" {
+		t.Errorf("relationship = %q", got)
+	}
+	if want := (partner.Start{Interchange: 500, Group: 500, Set: 1}); a.Start != want {
+		t.Errorf("start = %+v, want %+v", a.Start, want)
+	}
+	if want := (x12.GroupHeader{FunctionalID: "IN", Receiver: "AP"}); a.Group("810") != want {
+		t.Errorf("group = %+v, want %+v", a.Group("810"), want)
+	}
+	if a.AcknowledgeWithin != 36*time.Hour {
+		t.Errorf("acknowledge_within = %v", a.AcknowledgeWithin)
+	}
+}
+
+func TestEachMistakeIsReportedOnce(t *testing.T) {
+	guide := func(body string) string { return "guide \"G\" {\ntransaction_set = \"810\"\n" + body + "\n}\n" }
+	for text, want := range map[string]string{
+		`party "P" { x12_id = 0123 }`:                                    "in quotes",
+		`party "P" { x12_id = "SIXTEENCHARACTER" }`:                      "16 characters long",
+		`party "Us" { x12_id = "AGAIN" }`:                                "already declared",
+		"agreement \"A\" {\nsender = \"Us\"\nreceiver = \"Thm\"\n}":      `Did you mean "Them"?`,
+		agreementText(`usage = "tets"`):                                  `Did you mean "test"?`,
+		agreementText(`version = "4010"`):                                `such as "004010"`,
+		agreementText(`versoin = "004010"`):                              `Did you mean "version"?`,
+		agreementText(`delimiters { element = "~" }`):                    "cannot be both",
+		agreementText(`control_numbers { interchange = 1000000000 }`):    "from 1 to 999999999",
+		agreementText(`acknowledge_within = "soon"`):                     "not a length of time",
+		agreementText(`time_zone = "Central"`):                           "IANA",
+		agreementText(`guide = "None"`):                                  `no guide "None"`,
+		guide(`segment "ref" {}`):                                        "not the id of a segment",
+		guide("segment \"REF\" {\nelement \"REF2\" {}\n}"):               `Write it as "REF02"`,
+		guide("segment \"REF\" {\nrequired = true\nforbidden = true\n}"): "both required and forbidden",
+		guide(`rule "r" { assert = "1 +" }`):                             "Invalid assert",
+	} {
+		if _, diags := decode(t, text); len(diags) != 1 || !strings.Contains(diags.Error(), want) {
+			t.Errorf("%s\ngot %d: %v\nwant one with %q", text, len(diags), diags, want)
+		}
+	}
+}
+
+// check runs a set with one piece of text replaced. An empty want means that it must pass.
+func check(t *testing.T, a *partner.Agreement, set, from, to, want string) {
+	t.Helper()
+	err := a.CheckSets([]byte(strings.Replace(set, from, to, 1)))
+	if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+		t.Errorf("%q for %q: got %v, want %q", to, from, err, want)
+	}
+}
+
+func TestTheHarborlineGuide(t *testing.T) {
+	guide, err := os.ReadFile("../../examples/guides/harborline.hcl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	a := agreement(t, `guide = "Harborline810"`, string(guide))
+	const set = "ST*810~BIG*20260605*INV-1**PO-1***DI~CUR*SE*USD~REF*DP*12~IT1*1*3*EA*0.335~IT1*2*3*EA*0.335~TDS*201~CTT*2~"
+	for _, c := range [][3]string{
+		{"", "", ""},
+		{"INV-1", "INV-1234567890123", `segment 2, BIG02: "INV-1234567890123" is longer than 15`},
+		{"PO-1", "", "segment 2, BIG04: a value is required"},
+		{"DI~", "CR~", `"CR" is not one of DI`},
+		{"REF*DP", "REF*IA", "REF with REF01 = DP is required"},
+		{"REF*DP*12~", "REF*DP*12~N1*BT*Head office~", "segment 5: N1 with N101 = BT is forbidden"},
+		{"REF*DP*12~", "REF*DP*12~N1*ST*Store~", ""},
+		{"TDS*201", "TDS*202", "segment 7, TDS01: the total is 2.02, but lines 2.01 + charges 0.00 - allowances 0.00 = 2.01"},
+		{"IT1*2*3*EA*0.335", "IT1*2*-3*EA*-0.335", `rule "quantities are positive" is broken at (IT1Loop)[2]`},
+		{"CTT*2", "CTT*3", `rule "CTT01 counts the lines" is broken`},
+	} {
+		check(t, a, set, c[0], c[1], c[2])
+	}
+}
+
+func TestTheTotalAddsChargesAllowancesAndTax(t *testing.T) {
+	a := agreement(t, `guide = "G"`, "guide \"G\" {\ntransaction_set = \"810\"\ntotal { tax = \"included\" }\n}")
+	const set = "ST*810~BIG*20260605*INV-1~IT1*1*3*EA*0.335~IT1*2*3*EA*0.335~TDS*702~TXI*TX*1.00~SAC*C*D240***500~SAC*A*C310***100~"
+	for _, c := range [][3]string{
+		{"", "", ""},
+		{"TDS", "TXI*TX*1.00~TDS", ""},
+		{"TDS*702~TXI*TX*1.00", "TXI*TX*1.00~TDS*702", ""},
+		{"3*EA*0.335", "300*EA*0.335*HP", ""},
+		{"SAC*A", "SAC*C", "lines 2.02 + charges 6.00 - allowances 0.00 + tax 1.00 = 9.02"},
+	} {
+		check(t, a, set, c[0], c[1], c[2])
+	}
+}
+
+func TestReplacingNeverChangesAnIdentifier(t *testing.T) {
+	a := agreement(t, `on_bad_character = "replace"`, "")
+	const set = "ST*810~BIG*20260605*INV/1~IT1*1*1*EA*1**VN*SKU 1~PID*F****Rope~TDS*100~"
+	check(t, a, set, "Rope", `Café 4\*8`, "")
+	check(t, a, set, "INV/1", `INV\*1`, "BIG02")
+	check(t, a, set, "SKU 1", "SKÜ 1", "IT107")
+	check(t, agreement(t, "", ""), set, "Rope", "Café", "PID05")
+}

@@ -3,7 +3,6 @@
 package dsl
 
 import (
-	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/partner"
 	"example.com/waybill/dsl/x12"
 )
@@ -34,6 +33,8 @@ type Application struct {
 	Ports      []*Port
 	Partners   *partner.Directory
 	Structures *x12.Structures
+
+	router router
 }
 
 // Variable is a value that travels with a run.
@@ -42,24 +43,7 @@ type Variable struct {
 	SingleUse bool
 	// AssignedBy is the one two-way port that assigns a single_use variable.
 	AssignedBy *Port
+
+	broken bool
 }
 
-// DocumentStateChanged is the built-in JSON notice that a document in the ledger has a new state. Its keys are
-// key, kind, relationship, state, number, position, detail and time.
-const DocumentStateChanged = "DocumentStateChanged"
-
-// MessageType names a kind of message and says how to read it.
-type MessageType struct {
-	Name string
-	// Codec has no format if that depends on the port, as for SqlCallerResult.
-	Codec codec.Codec
-	//DOCKEY
-	Promotions []*Promotion
-}
-
-// Promotion is one value that is read from each message of a type, for expressions to use.
-type Promotion struct {
-	Name, Path string
-	// Decimal says that the value is an exact number and not text.
-	Decimal bool
-}

@@ -42,6 +42,8 @@ type Checker interface{ Check(c *Check) }
 
 // Check is where a block stands. Application and Port have all but their steps; Port is nil in an authentication.
 type Check struct {
+	// Root is the project's folder, against which relative paths are read.
+	Root string
 	Application *Application
 	Port        *Port
 	Inbound     bool
@@ -77,8 +79,12 @@ type Traits struct {
 	ResponseType string
 	// Format is that of the adapter's message or of the component's output, if it is known.
 	Format document.Format
+	// Roots holds the only top-level names that an adapter's message can have, if they are known.
+	Roots []string
 	// TwoWay says that an adapter can be used with way = "two".
 	TwoWay bool
+	// IgnoresBody says that a send adapter sends only what its settings render, and not the message's body.
+	IgnoresBody bool
 	// OnDoubt is an adapter's default.
 	OnDoubt OnDoubt
 	// Emits holds the types that a component passes to the next step. Empty means that the type is unchanged.
@@ -91,6 +97,13 @@ type Traits struct {
 	Properties, Sent []string
 	// Numbered is set by a component that spends control numbers.
 	Numbered *Numbering
+}
+
+func traitsOf(settings Settings) Traits {
+	if describer, describes := settings.(Describer); describes {
+		return describer.Describe()
+	}
+	return Traits{}
 }
 
 // Numbering says where a component's control numbers come from.

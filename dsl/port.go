@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/mapping"
 	"example.com/waybill/dsl/partner"
 )
 
@@ -78,6 +79,19 @@ type Port struct {
 	Batch  *Batch
 	// Feeds holds the ports that may receive what this one publishes.
 	Feeds []*Port
+	// Links says the same as Feeds, with what travels each way.
+	Links []Link
+}
+
+// Link is a way that one kind of message may take from a port.
+type Link struct {
+	To *Port
+	// MessageType is empty for an untyped message.
+	MessageType string
+	// Notice is set for sent and exception messages, and Exception only for the latter.
+	Notice, Exception bool
+	// Control says that the message releases the batch, and does not join it.
+	Control bool
 }
 
 // Key names the port across applications.
@@ -144,7 +158,7 @@ type Step struct {
 
 // MapStep is a map, compiled for the application's message types.
 type MapStep struct {
-	//PROGRAM
+	Program *mapping.Program
 	Source, Target *MessageType
 	Params         map[string]Template
 }

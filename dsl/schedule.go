@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	_ "time/tzdata" // Windows and slim containers have no zone database.
 
 	"github.com/robfig/cron/v3"
 )

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"reflect"
 	"strings"
 
 	"example.com/waybill/dsl/source"
@@ -82,15 +81,16 @@ func readSecretFile(path string) (string, error) {
 type Authentication struct {
 	Name, Kind string
 	Settings   Settings
+
+	fingerprint []byte
 }
 
 // CheckSecrets reveals every secret, and reports all that are missing.
 func (a *Authentication) CheckSecrets() error {
 	var missing []error
-	settings := reflect.ValueOf(a.Settings).Elem()
-	for _, field := range reflect.VisibleFields(settings.Type()) {
-		if field.IsExported() && field.Type == reflect.TypeFor[Secret]() {
-			_, err := settings.FieldByIndex(field.Index).Interface().(Secret).Reveal()
+	for _, f := range fieldsOf(a.Settings) {
+		if secret, isSecret := f.in(a.Settings).Interface().(Secret); isSecret {
+			_, err := secret.Reveal()
 			missing = append(missing, err)
 		}
 	}

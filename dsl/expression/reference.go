@@ -2,6 +2,8 @@ package expression
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,6 +19,9 @@ const (
 	Integer
 	Decimal
 	Time
+	Boolean
+	// other is whatever only expr's checker knows the type of.
+	other
 )
 
 // Reference is one place where an expression reads from its Env.
@@ -24,6 +29,11 @@ type Reference struct {
 	// Name is the dotted name, such as Variable.ControlNumber or Message.Body.XPath.
 	Name string
 	Span
+	// Optional says that the expression copes without the value, as with ?? or a comparison with nil.
+	Optional bool
+
+	// Path is the argument of XPath or JSONPath.
+	Path string
 
 	kind Kind
 	text func(*Env) (string, bool)
@@ -139,7 +149,26 @@ func boxed[T any](get func(*Env) (T, bool)) func(*Env) (any, bool, error) {
 	}
 }
 
-// MissingError says that an expression needs a value that the message and its run do not have.
-type MissingError struct{ Name string }
+// FixedNames lists the names that every flow has.
+func FixedNames() []string {
+	return slices.Sorted(slices.Values(slices.Concat(
+		slices.Collect(maps.Keys(fixedTexts)), slices.Collect(maps.Keys(fixedIntegers)), []string{runTime, XPath, JSONPath})))
+}
 
-func (e *MissingError) Error() string { return e.Name + " has no value in this run" }
+// IsFixed reports whether the reference is to one of FixedNames.
+func (r *Reference) IsFixed() bool {
+	return fixedTexts[r.Name] != nil || fixedIntegers[r.Name] != nil || r.Name == runTime || r.ReadsBody()
+}
+
+// OfFailure reports whether the reference has a value only in an exception notice.
+func (r *Reference) OfFailure() bool { return strings.HasPrefix(r.Name, "Error.") }
+
+// ReadsBody reports whether the reference is to the body or to a path in it.
+func (r *Reference) ReadsBody() bool { return r.Name == Body || r.Name == XPath || r.Name == JSONPath }
+
+func (r *Reference) missing() error {
+	if r.Path != "" {
+		return fmt.Errorf("the path %s selects nothing in this message", r.Path)
+	}
+	return fmt.Errorf("%s has no value in this run", r.Name)
+}

@@ -1,7 +1,6 @@
 package expression
 
 import (
-	"errors"
 	"strings"
 )
 
@@ -21,22 +20,43 @@ type templatePart struct {
 // CompileTemplate checks every expression in text. With a nil scope, declared names are taken on trust.
 func CompileTemplate(text string, scope *Scope) (Template, error) {
 	t := Template{text: text, set: true}
-	for rest := text; ; {
-		literal, after, found := strings.Cut(rest, "{{")
-		if !found {
-			t.parts = append(t.parts, templatePart{literal: rest})
-			return t, nil
+	var mistakes Errors
+	for at := 0; ; {
+		length := strings.Index(text[at:], "{{")
+		if length < 0 {
+			t.parts = append(t.parts, templatePart{literal: text[at:]})
+			break
 		}
-		inner, after, closed := strings.Cut(after, "}}")
-		if !closed {
-			return Template{}, errors.New("{{ is not closed by }}")
+		start := at + length + len("{{")
+		// In JSON such as {"a":{{{X}}}, only the last two braces open the expression.
+		for strings.HasPrefix(text[start:], "{") {
+			start++
 		}
-		expression, err := Compile(inner, scope)
-		if err != nil {
-			return Template{}, err
+		end := start + indexOutsideQuotes(text[start:], "}}")
+		if end < start {
+			mistakes = append(mistakes, &Error{Span: Span{start - len("{{"), len(text)}, Summary: "Unclosed {{",
+				Detail: "Close the expression with }}. For the two braces themselves, write {{'{{'}}."})
+			break
 		}
-		t.parts, rest = append(t.parts, templatePart{literal, expression}), after
+		expression, errs := compile(text[start:end], start, scope, false)
+		mistakes = append(mistakes, errs...)
+		t.parts, at = append(t.parts, templatePart{text[at : start-len("{{")], expression}), end+len("}}")
 	}
+	if mistakes != nil {
+		return Template{}, mistakes
+	}
+	return t, nil
+}
+
+// References lists what the template reads.
+func (t Template) References() []*Reference {
+	var all []*Reference
+	for _, part := range t.parts {
+		if part.expression != nil {
+			all = append(all, part.expression.references...)
+		}
+	}
+	return all
 }
 
 // IsSet reports whether the attribute was written.

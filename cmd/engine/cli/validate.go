@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/dsl"
+)
+
+func validateCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "validate [DIR]",
+		Short: "Check every flow, profile and map",
+		Long: `Reports every mistake that can be known without connecting to anything. It reads no secret.
+DIR is the flows folder (the default is --flows), the project's folder, or the folder of one flow.
+The exit status is 1 if there is an error; warnings alone leave it 0.`,
+		Example: "  engine validate flows/\n  engine validate --flow acmeedi --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			dir := a.flowsDir
+			if len(args) == 1 {
+				dir = args[0]
+			}
+			diags := dsl.Validate(dir, a.registry.Catalog(), a.flows...)
+			findings := diags.Findings()
+			if a.json {
+				if err := printJSON(command.OutOrStdout(), findings); err != nil || !diags.HasErrors() {
+					return err
+				}
+				return errReported
+			}
+			err := a.report(command, diags)
+			if errors.Is(err, errReported) {
+				fmt.Fprintf(command.ErrOrStderr(), "%s is not valid: %s.\n", dir, tally(findings))
+			} else {
+				fmt.Fprintf(command.OutOrStdout(), "%s is valid: %s.\n", dir, tally(findings))
+			}
+			return err
+		},
+	}
+}
+
+func tally(findings []dsl.Finding) string {
+	counts := map[string]int{}
+	for _, finding := range findings {
+		counts[finding.Severity]++
+	}
+	phrase := func(noun string) string {
+		if counts[noun] == 1 {
+			return "1 " + noun
+		}
+		return fmt.Sprintf("%d %ss", counts[noun], noun)
+	}
+	return phrase("error") + ", " + phrase("warning")
+}

@@ -1,0 +1,199 @@
+package dsl
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/partner"
+)
+
+func ofType(blocks hclsyntax.Blocks, kinds ...string) hclsyntax.Blocks {
+	return slices.DeleteFunc(slices.Clone(blocks), func(block *hclsyntax.Block) bool { return !slices.Contains(kinds, block.Type) })
+}
+
+// decodeApplication reads declarations before what refers to them. Claims holds the flow that has taken each
+// application name and namespace.
+func (d *decoder) decodeApplication(p profile, claims map[string]string) []*portDraft {
+	declared := &hclsyntax.Body{Blocks: slices.Concat(d.flow.body.Blocks, ofType(p.nested, "authentication"))}
+	blocks := d.allowedBlocks(declared, "a flow's file", flowBlocks, nil)
+	for _, block := range blocks {
+		d.checkName(block)
+	}
+	portBlocks := ofType(blocks, "receive_port", "send_port", "batch")
+	d.decodeVariables(ofType(blocks, "variable"))
+	d.decodeMessageTypes(ofType(blocks, "message_type"))
+	tracking := d.decodeApplicationBlock(ofType(blocks, "application"), claims)
+	d.decodePartners(ofType(blocks, "party", "agreement", "guide"))
+	d.scope = d.newScope(portBlocks)
+	d.decodeAuthentications(ofType(blocks, "authentication"))
+
+	var drafts []*portDraft
+	first := map[string]*hclsyntax.Block{}
+	for _, block := range portBlocks {
+		if other := first[block.Labels[0]]; other != nil {
+			d.errorf(block.DefRange(), "Repeated port", "%s at %s has this name too. Rename one.", title(other), placeOf(other.DefRange()))
+			continue
+		}
+		first[block.Labels[0]] = block
+		drafts = append(drafts, d.decodePort(block, tracking))
+	}
+	return drafts
+}
+
+var (
+	// Expressions reach variables and promotions by a dot, and would read a hyphen as a minus.
+	identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]{0,99}$`)
+	label      = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]{0,99}$`)
+)
+
+func (d *decoder) checkName(block *hclsyntax.Block) {
+	pattern, rule := label, "letters, digits, underscores, dots and hyphens"
+	switch block.Type {
+	case "party", "agreement", "guide":
+		return
+	case "variable", "promotion":
+		pattern, rule = identifier, "letters, digits and underscores, not beginning with a digit"
+	}
+	if !pattern.MatchString(block.Labels[0]) {
+		d.errorf(block.LabelRanges[0], "Invalid name", "Use 1 to 100 %s.", rule)
+	}
+}
+
+func (d *decoder) decodeApplicationBlock(blocks hclsyntax.Blocks, claims map[string]string) Tracking {
+	if d.app.Name = d.flow.name; len(blocks) == 0 {
+		if d.failures++; d.flow.unread == nil {
+			d.errorf(hcl.Range{Filename: d.flow.dir}, "Missing application", "Add application %q {} to one of this flow's files.", d.flow.name)
+		}
+		return TrackErrors
+	}
+	var written applicationBlock
+	b := d.decode(blocks[0], &written)
+	d.app.Name, d.app.Namespace, d.app.ExceptionType = b.Labels[0], cmp.Or(written.Namespace, b.Labels[0]), written.ExceptionType
+	claim := func(at hcl.Range, noun, name string) bool {
+		other := claims[noun+" "+name]
+		if claims[noun+" "+name] = cmp.Or(other, d.flow.name); other != "" {
+			d.errorf(at, "Repeated "+noun, "The flow %s has the %s %q too. Give each flow its own.", other, noun, name)
+		}
+		return other == ""
+	}
+	if claim(b.DefRange(), "application name", d.app.Name) {
+		claim(b.at("namespace"), "namespace", d.app.Namespace)
+	}
+	return written.Tracking
+}
+
+func (d *decoder) decodeVariables(blocks hclsyntax.Blocks) {
+	d.app.Variables = map[string]*Variable{}
+	for _, block := range blocks {
+		var written variableBlock
+		b := d.decode(block, &written)
+		d.app.Variables[b.Labels[0]] = &Variable{Name: b.Labels[0], SingleUse: written.SingleUse, broken: !b.ok()}
+	}
+}
+
+func (d *decoder) decodePartners(blocks hclsyntax.Blocks) {
+	plain := make(hcl.Blocks, len(blocks))
+	for i, block := range blocks {
+		plain[i] = block.AsHCLBlock()
+	}
+	var diags hcl.Diagnostics
+	d.app.Partners, diags = partner.Decode(plain, d.ctx, d.app.Structures)
+	d.report(diags)
+}
+
+func (d *decoder) decodeAuthentications(blocks hclsyntax.Blocks) {
+	d.app.Authentications = map[string]*Authentication{}
+	for _, block := range blocks {
+		authentication := &Authentication{Name: block.Labels[0], Kind: block.Labels[1]}
+		d.app.Authentications[authentication.Name] = authentication
+		settings, b := d.decodePlugin(block, 1, "kind of authentication", d.catalog.Authentications)
+		if settings == nil {
+			continue
+		}
+		for _, f := range fieldsOf(settings) {
+			if secret, isSecret := f.in(settings).Addr().Interface().(*Secret); isSecret {
+				secret.origin = fmt.Sprintf("%s: %s", title(block), f.name)
+			}
+		}
+		if d.check(settings, b, &Check{}) {
+			authentication.Settings, authentication.fingerprint = settings, b.fingerprint
+		}
+	}
+}
+
+// decodePlugin decodes a block whose label names a plug-in. The settings are nil if there is no such plug-in.
+func (d *decoder) decodePlugin(block *hclsyntax.Block, label int, noun string, plugins []Plugin) (Settings, decoded) {
+	byName := make(map[string]Plugin, len(plugins))
+	for _, plugin := range plugins {
+		byName[plugin.Name] = plugin
+	}
+	plugin, err := lookUp(d, block.LabelRanges[label], noun, block.Labels[label], byName)
+	if err != nil {
+		return nil, decoded{Block: block}
+	}
+	settings := plugin.New()
+	for _, f := range fieldsOf(settings) {
+		if f.Type == reflect.TypeFor[Secret]() && block.Type != "authentication" {
+			d.errorf(block.DefRange(), "Faulty plug-in", "It declares the secret %s, which belongs in a kind of authentication.", f.name)
+		}
+	}
+	b := d.decode(block, settings)
+	b.fingerprint = fmt.Appendf(nil, "%x", sha256.Sum256(append(b.fingerprint, plugin.Name...)))
+	return settings, b
+}
+
+// check runs a plug-in's own rules if its block was decoded whole, and reports whether all is well.
+func (d *decoder) check(settings Settings, b decoded, c *Check) bool {
+	checker, checks := settings.(Checker)
+	if !checks || !b.ok() {
+		return b.ok()
+	}
+	c.Root, c.Application = d.root, d.app
+	checker.Check(c)
+	for _, p := range c.problems {
+		d.invalid(b.at(p.setting), cmp.Or(p.setting, b.Type), fmt.Errorf("%s", p.text))
+	}
+	return len(c.problems) == 0
+}
+
+func (d *decoder) newScope(ports hclsyntax.Blocks) *expression.Scope {
+	scope := &expression.Scope{Names: map[string]expression.Kind{}, Namespaces: map[string]string{}, Codecs: map[string]codec.Codec{}}
+	for name := range d.app.Variables {
+		scope.Names["Variable."+name] = expression.Text
+	}
+	typeNames := slices.Sorted(maps.Keys(d.app.MessageTypes))
+	for _, name := range typeNames {
+		messageType := d.app.MessageTypes[name]
+		scope.Codecs[name] = messageType.Codec
+		maps.Copy(scope.Namespaces, messageType.Namespaces)
+		for _, promotion := range messageType.Promotions {
+			if scope.Names["Promoted."+promotion.key] = expression.Text; promotion.Decimal {
+				scope.Names["Promoted."+promotion.key] = expression.Decimal
+			}
+		}
+	}
+	allPorts, starters := expression.Choice{Noun: "port"}, expression.Choice{Noun: "receive port or batch"}
+	for _, block := range ports {
+		if allPorts.Values = append(allPorts.Values, block.Labels[0]); block.Type != "send_port" {
+			starters.Values = append(starters.Values, block.Labels[0])
+		}
+	}
+	types := expression.Choice{Noun: "message type", Values: typeNames}
+	scope.Choices = map[string]expression.Choice{
+		expression.MessageType: types, "Error.MessageType": types,
+		expression.PortName: allPorts, "Error.Port": allPorts, "Run.ReceivePort": starters,
+		expression.Application: {Noun: "application", Values: []string{d.app.Name}},
+		"Message.Format":       {Noun: "format", Values: fieldsOf(new(messageTypeBlock))[0].words("oneof")},
+	}
+	return scope
+}

@@ -1,0 +1,173 @@
+package dsl
+
+import (
+	"strings"
+	"time"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/partner"
+)
+
+// A blockKind is one of the language's own blocks.
+type blockKind struct {
+	doc    string
+	labels []string
+	// repeats says that there may be one for each first label, and step that even those may repeat.
+	repeats, step bool
+	// settings is nil if the attributes are a plug-in's, or another package's.
+	settings func() Settings
+	nested   []string
+}
+
+func (k blockKind) example(name string) string {
+	for _, label := range k.labels {
+		name += ` "` + strings.ToUpper(label) + `"`
+	}
+	return name + " { ... }"
+}
+
+func settingsOf[T any]() Settings { return new(T) }
+
+var (
+	named         = []string{"name"}
+	steps         = []string{"component", "map", "assign"}
+	flowBlocks    = []string{"application", "variable", "message_type", "receive_port", "send_port", "batch", "party", "agreement", "guide", "authentication"}
+	profileBlocks = []string{"settings", "authentication", "sandbox"}
+)
+
+var blockKinds = map[string]blockKind{
+	"application":  {doc: "Names the flow. Each flow has exactly one.", labels: named, settings: settingsOf[applicationBlock]},
+	"variable":     {doc: "Declares a value that travels with a run.", labels: named, repeats: true, settings: settingsOf[variableBlock]},
+	"message_type": {doc: "Declares a kind of message.", labels: named, repeats: true, settings: settingsOf[messageTypeBlock], nested: []string{"promotion", "layout"}},
+	"promotion":    {doc: "Reads one value from each message of the type, as `Promoted.<type>.<name>`.", labels: named, repeats: true, settings: settingsOf[promotionBlock]},
+	"layout":       {doc: "Describes the records and fields of a flat file."},
+	"receive_port": {doc: "Takes messages in. Each one starts a run.", labels: named, repeats: true, settings: settingsOf[receivePortBlock],
+		nested: []string{"adapter", "inbound", "outbound", "retry", "expect"}},
+	"send_port": {doc: "Delivers the messages that match its subscription.", labels: named, repeats: true, settings: settingsOf[sendPortBlock],
+		nested: []string{"adapter", "outbound", "inbound", "retry", "backup", "expect"}},
+	"batch": {doc: "Collects the messages that match its subscription, and releases them as one.", labels: named, repeats: true,
+		settings: settingsOf[batchBlock], nested: []string{"release", "active", "expect"}},
+	"adapter":   {doc: "Connects a port to the outside. Its attributes are those of the adapter that it names.", labels: []string{"kind"}},
+	"retry":     {doc: "Says how a failed attempt is repeated.", settings: settingsOf[Retry]},
+	"backup":    {doc: "Takes over when the port's own adapter has spent its retries.", nested: []string{"adapter", "retry"}},
+	"expect":    {doc: "Raises an alert if the port has finished nothing by a time of day.", settings: settingsOf[expectBlock]},
+	"inbound":   {doc: "Lists the steps for what a port receives, or gets as a response. They run in the order written.", nested: steps},
+	"outbound":  {doc: "Lists the steps for what a port sends, or replies with. They run in the order written.", nested: steps},
+	"component": {doc: "Runs a component. Its attributes are those of the component that it names.", labels: named, repeats: true, step: true},
+	"map":       {doc: "Runs a map from the maps folder.", labels: named, repeats: true, step: true, settings: settingsOf[mapBlock]},
+	"assign":    {doc: "Gives a variable its value for the rest of the run.", labels: []string{"variable"}, repeats: true, step: true, settings: settingsOf[assignBlock]},
+	"release":   {doc: "Says when a batch is released. Any one condition is enough.", settings: settingsOf[releaseBlock]},
+	"active":    {doc: "Limits the time in which a batch takes messages.", settings: settingsOf[activeBlock]},
+	"party":     {doc: "Declares a trading partner, or your own company.", labels: named, repeats: true},
+	"agreement": {doc: "Says how interchanges from one party to another are written.", labels: named, repeats: true},
+	"guide":     {doc: "States a partner's own rules for a transaction set.", labels: named, repeats: true},
+	"authentication": {doc: "Holds the address and credentials of an outside system. Its attributes are those of its kind.",
+		labels: []string{"name", "kind"}, repeats: true},
+	"settings": {doc: "Holds a profile's values under names of your choice, read as `setting.<name>`."},
+	"sandbox":  {doc: "Starts the local sandbox, and says what a new one holds. Keys are paths in the sandbox.", settings: settingsOf[sandboxBlock]},
+}
+
+type applicationBlock struct {
+	Namespace     string       `setting:"namespace" doc:"A name that no other application may have. The default is the application's name."`
+	ExceptionType *MessageType `setting:"exception_type" doc:"The type under which failures are published, for every port that names none."`
+	Tracking      Tracking     `setting:"tracking" default:"errors" oneof:"off errors on body" doc:"How much history is kept, for every port that does not say."`
+}
+
+type variableBlock struct {
+	SingleUse bool `setting:"single_use" doc:"Each value is sent at most once. A retry draws another from the port that assigns it."`
+}
+
+type messageTypeBlock struct {
+	Format         document.Format   `setting:"format,required" oneof:"json xml flat x12 text" doc:"The syntax of the body."`
+	TransactionSet string            `setting:"transaction_set" min:"3" max:"3" doc:"For x12: the set that a map writes, such as 810."`
+	DocumentKey    string            `setting:"document_key" doc:"An XPath to the value that identifies the document, such as its invoice number."`
+	Namespaces     map[string]string `setting:"namespaces" doc:"The XML namespace of each prefix that paths use."`
+}
+
+type promotionBlock struct {
+	Path string `setting:"path,required" doc:"A JSONPath, which begins with $, or an XPath. It may select one value or none."`
+	Type string `setting:"type" default:"text" oneof:"text decimal" doc:"A decimal is compared as an exact number."`
+}
+
+type portAttributes struct {
+	Enabled       bool         `setting:"enabled" default:"true" doc:"False leaves the port out, as if it were not written."`
+	ExceptionType *MessageType `setting:"exception_type" doc:"The type under which its failures are published. The default is the application's."`
+	Tracking      Tracking     `setting:"tracking" oneof:"off errors on body" doc:"How much history is kept. The default is the application's."`
+	OnInvalid     string       `setting:"on_invalid" default:"set_aside" oneof:"set_aside fail" doc:"Whether one bad document is set aside, or holds back all that came with it."`
+	Alert         string       `setting:"alert" default:"suspended" oneof:"suspended first_failure" doc:"Whether a failure is published only when work is suspended, or at the first failed attempt too."`
+}
+
+type adapterPortAttributes struct {
+	Way     string        `setting:"way" default:"one" oneof:"one two" doc:"Two makes a send port publish its response, and a receive port reply."`
+	OnDoubt OnDoubt       `setting:"on_doubt" oneof:"suspend repeat continue" doc:"What follows an attempt whose outcome cannot be settled. The default is repeat for mail and for a port that draws a number, and otherwise suspend."`
+	Timeout time.Duration `setting:"timeout" default:"10m" min:"1ms" doc:"The longest that one attempt may take."`
+}
+
+type receivePortBlock struct {
+	MessageType *MessageType `setting:"message_type" doc:"The type of what it receives."`
+	ReplyType   *MessageType `setting:"reply_type" doc:"The type of the run's message that a two-way port replies with. The default is the run's first response."`
+	MaxBacklog  int          `setting:"max_backlog" default:"100000" min:"1" doc:"It takes nothing in while this many messages are waiting."`
+	adapterPortAttributes
+	portAttributes
+}
+
+type sendPortBlock struct {
+	Subscription *expression.Condition `setting:"subscription,required" doc:"Which messages it takes."`
+	ResponseType *MessageType          `setting:"response_type" doc:"The type of a two-way port's response. The default is the adapter's own."`
+	SentType     *MessageType          `setting:"sent_type" doc:"The type under which the exact bytes that were delivered are published."`
+	Ordered      bool                  `setting:"ordered" doc:"Delivers strictly in order: a failure holds back what follows."`
+	Concurrency  int                   `setting:"concurrency" default:"4" min:"1" max:"1024" doc:"How many deliveries run at once. It is 1 for a port that is ordered or spends control numbers."`
+	Rate         string                `setting:"rate" doc:"The most sends in a period, such as 30/m, 5/s or 100/15m."`
+	adapterPortAttributes
+	portAttributes
+}
+
+type batchBlock struct {
+	Subscription *expression.Condition `setting:"subscription,required" doc:"Which messages it collects."`
+	MessageType  *MessageType          `setting:"message_type,required" doc:"The type of what it releases."`
+	Agreement    *partner.Agreement    `setting:"agreement" doc:"Each X12 set is checked against this agreement as it enters."`
+	portAttributes
+}
+
+type releaseBlock struct {
+	SourceComplete bool                  `setting:"source_complete" doc:"When every message that one source became is in the batch or set aside."`
+	Count          int                   `setting:"count" min:"1" doc:"When it holds this many messages."`
+	Bytes          ByteSize              `setting:"bytes" min:"1" doc:"When its messages reach this size."`
+	Schedule       string                `setting:"schedule" doc:"At each slot of this cron expression."`
+	TimeZone       *time.Location        `setting:"time_zone" default:"UTC" doc:"The zone of the schedule."`
+	Control        *expression.Condition `setting:"control" doc:"When a message matches this."`
+}
+
+type activeBlock struct {
+	From        string         `setting:"from" doc:"When it starts, such as 2026-03-01, 2026-03-01 08:00 or an RFC 3339 time."`
+	Until       string         `setting:"until" doc:"When it stops. A date alone means the start of that day."`
+	TimeZone    *time.Location `setting:"time_zone" default:"UTC" doc:"The zone of a time that has no offset."`
+	Occurrences int            `setting:"occurrences" min:"1" doc:"It stops after this many releases."`
+}
+
+type expectBlock struct {
+	By       string         `setting:"by,required" doc:"The time of day, such as 22:00."`
+	Within   time.Duration  `setting:"within" default:"24h" min:"1s" doc:"How long before that time the work must have finished."`
+	Days     string         `setting:"days" default:"*" doc:"The days of the week, such as mon-fri or sat,sun."`
+	TimeZone *time.Location `setting:"time_zone" default:"UTC" doc:"The zone of the time of day."`
+}
+
+type mapBlock struct {
+	Params map[string]Template `setting:"params" doc:"A value for each of the map's param blocks."`
+}
+
+type assignBlock struct {
+	From *expression.Expression `setting:"from,required" doc:"The value, such as Message.Body.XPath('/Result/Row/Id')."`
+}
+
+type profileAttributes struct {
+	State Path   `setting:"state" doc:"The folder for the engine's state, unless --state is given."`
+	Store string `setting:"store" doc:"A postgres:// URL without a password, or env(\"NAME\") or file(\"path\") for any URL, unless --store is given."`
+}
+
+type sandboxBlock struct {
+	Folders   []string        `setting:"folders" doc:"Empty folders."`
+	Files     map[string]Path `setting:"files" doc:"Files, each copied from a path in the project."`
+	Databases map[string]Path `setting:"databases" doc:"SQLite databases, each made by a script in the project."`
+}

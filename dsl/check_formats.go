@@ -1,0 +1,78 @@
+package dsl
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/expression"
+)
+
+// checkInput reports a step that can read none of the messages that may arrive at it.
+func (d *decoder) checkInput(work *stage, shapes []shape) {
+	if len(shapes) == 0 || slices.ContainsFunc(shapes, func(s shape) bool { return s.unknown || s.subscribed }) {
+		return
+	}
+	if step := work.step; step != nil && step.Map != nil && !slices.ContainsFunc(shapes, func(s shape) bool { return misfit(step.Map, s) == "" }) {
+		d.errorf(work.block.DefRange(), "Map does not fit", "%s", misfit(step.Map, shapes[0]))
+	}
+	for _, r := range work.reads {
+		if r.Name == expression.JSONPath && !slices.ContainsFunc(shapes, func(s shape) bool { return s.format == "" || s.format == document.JSON }) {
+			d.errorf(r.at, "Wrong format", "A JSONPath needs JSON, and the message here is %s. Use Message.Body.XPath('...').", shapes[0].format)
+		}
+	}
+}
+
+// misfit says why a map cannot read a message, or is empty if it can.
+func misfit(step *MapStep, input shape) string {
+	wanted, arriving := step.Source, input.messageType
+	switch format := wanted.Codec.Format; {
+	case format != "" && input.format != "" && format != input.format:
+		return fmt.Sprintf("The map's source, %s, is %s, and the message here is %s. Change the map's source, or what the port gives.", wanted.Name, format, input.format)
+	case arriving != nil && arriving != wanted && !arriving.builtIn && !wanted.builtIn:
+		return fmt.Sprintf("The map's source is %s, and the message here is %s. Use a map from %[2]s, or correct the port's type.", wanted.Name, arriving.Name)
+	}
+	return ""
+}
+
+// checkSubscribedInput repeats checkInput, now that it is known what the port's subscription takes.
+func (d *decoder) checkSubscribedInput(p *portDraft, edges []*edge) {
+	var possible []shape
+	cases := [][]shape{nil}
+	for _, e := range edges {
+		switch s := e.shape; {
+		case e.control:
+		case e.isNotice():
+			// A notice carries another message's body.
+			possible = append(possible, shape{unknown: true})
+		case e.verdict == expression.Always:
+			possible, cases = append(possible, s), append(cases, []shape{s})
+		default:
+			possible = append(possible, s)
+		}
+	}
+	cases[0] = possible
+	for _, shapes := range cases {
+		before := d.failures
+		for _, work := range p.stages {
+			if len(work.input) == 1 && work.input[0].subscribed {
+				d.checkInput(work, shapes)
+			}
+		}
+		if p.Kind == BatchPort {
+			d.checkMembers(p, shapes)
+		}
+		if d.failures > before {
+			return
+		}
+	}
+}
+
+func (d *decoder) checkMembers(p *portDraft, members []shape) {
+	released := shapeOf(p.MessageType).format
+	fits := func(s shape) bool { return s.unknown || s.format == "" || s.format == released }
+	if released != "" && released != document.Text && len(members) > 0 && !slices.ContainsFunc(members, fits) && !p.broken {
+		d.errorf(p.block.at("message_type"), "Wrong format", "%s is %s, and the subscription takes %s messages. A batch joins messages of its own format: map them first.",
+			p.MessageType.Name, released, members[0].format)
+	}
+}

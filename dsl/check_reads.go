@@ -1,0 +1,113 @@
+package dsl
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/source"
+)
+
+// readChecker finds values that are read where they cannot have been given yet.
+type readChecker struct {
+	*decoder
+	*values
+	network *network
+	// giver holds a port that gives each name, even if that port is switched off.
+	giver map[string]*portDraft
+	// open holds the adapters and components that could not be read, and so might give any name.
+	open bool
+}
+
+func (d *decoder) checkReads(drafts []*portDraft, n *network, v *values) {
+	c := readChecker{decoder: d, values: v, network: n, giver: map[string]*portDraft{}}
+	for _, p := range slices.Backward(drafts) {
+		for _, work := range p.stages {
+			c.open = c.open || work.opaque && p.broken
+			for _, name := range work.adds {
+				c.giver[name] = p
+			}
+		}
+		for _, out := range p.outputs {
+			for _, name := range promoted(out.shape) {
+				c.giver[name] = p
+			}
+		}
+	}
+	for _, p := range n.ports {
+		for _, r := range p.conditionReads {
+			c.check(p, r, new(big.Int), true)
+		}
+		for i, work := range p.stages {
+			for _, r := range work.reads {
+				c.check(p, r, v.added[p][i], false)
+			}
+		}
+	}
+}
+
+// check judges one read, given what the port's own earlier stages add.
+func (c readChecker) check(p *portDraft, r read, own *big.Int, inCondition bool) {
+	if r.OfFailure() && !inCondition && !r.Optional {
+		c.checkFailure(p, r)
+	}
+	root, name, _ := strings.Cut(r.Name, ".")
+	giver, arriving := c.giver[r.Name], c.arriving[p]
+	switch {
+	case r.IsFixed(), strings.HasPrefix(r.Name, "Promoted."+DocumentStateChanged+".") && p.awaitsLedger():
+	case giver == nil && c.open && (root == "Variable" || root == "Promoted" || c.nearestName(r) == ""):
+	case giver == nil && root == "Variable":
+		c.errorf(r.at, "Variable is never assigned", `No port assigns %s. Add assign %[1]q { from = "..." } to the steps of an earlier port.`, name)
+	case giver == nil && root == "Promoted":
+		// A type that nothing publishes draws a warning at the subscription that waits for it.
+		if arriving != nil && !r.Optional && !c.includes(arriving, r.Name) {
+			c.errorf(r.at, "Value is never there", "No port receives or makes a message of the type that promotes %s. Read a promotion of a type that comes this way.", name)
+		}
+	case giver == nil:
+		c.errorf(r.at, "Unknown name", "No adapter or component of this flow gives %s.%s", r.Name, source.Suggest(r.Name, c.namesUnder(root)))
+	case r.Optional || arriving == nil || c.includes(own, r.Name) || inCondition && !giver.enabled:
+	case !c.includes(arriving, r.Name):
+		c.errorf(r.at, "Value is read too early", "%s has no value here: it comes from %s. Read it later in the run, or give a default, as in %[1]s ?? ''.",
+			r.Name, whereFrom(giver, p))
+	case !inCondition:
+		c.warnOfGaps(p, r)
+	}
+}
+
+func whereFrom(giver, reader *portDraft) string {
+	switch {
+	case giver == reader:
+		return "a later step of this port"
+	case !giver.enabled:
+		return "the port " + giver.Name + ", which is not enabled"
+	}
+	return "the port " + giver.Name + ", which no run passes before this one (a batch starts a new run)"
+}
+
+func (c readChecker) namesUnder(root string) []string {
+	return slices.DeleteFunc(slices.AppendSeq(expression.FixedNames(), maps.Keys(c.giver)), func(name string) bool { return !strings.HasPrefix(name, root+".") })
+}
+
+func (c readChecker) nearestName(r read) string {
+	root, _, _ := strings.Cut(r.Name, ".")
+	return source.Nearest(r.Name, c.namesUnder(root))
+}
+
+// warnOfGaps looks for a message that is sure to arrive without the value.
+func (c readChecker) warnOfGaps(p *portDraft, r read) {
+	for _, e := range c.network.incoming[p] {
+		if e.verdict == expression.Always && e.from != p && !e.control && c.arriving[e.from] != nil && !c.includes(c.leaving(e.publication), r.Name) {
+			c.warnf(r.at, "Value may be missing", "What the port %s publishes comes here without %s, and would fail. Give a default, as in %[2]s ?? ''.", e.from.Name, r.Name)
+			return
+		}
+	}
+}
+
+func (c readChecker) checkFailure(p *portDraft, r read) {
+	edges := c.network.incoming[p]
+	if len(edges) > 0 && c.failures == 0 && !slices.ContainsFunc(edges, func(e *edge) bool { return e.kind == exceptionNotice }) {
+		c.errorf(r.at, "Value is never there", "Only an exception message has %s, and none reaches this port. Subscribe to an exception_type, or remove this.", r.Name)
+	}
+}

@@ -1,0 +1,264 @@
+package dsl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/source"
+)
+
+// A portDraft is a port with what the checks across ports need to know of it.
+type portDraft struct {
+	*Port
+	block   decoded
+	enabled bool
+	// broken says that something in the port is wrong, so that what it does to messages is not fully known.
+	broken                bool
+	subscription, control *expression.Condition
+	// conditionReads holds what the subscription and the control read.
+	conditionReads []read
+	traits         Traits
+	// stages holds the port's work in the order in which a message meets it.
+	stages  []*stage
+	outputs []*publication
+}
+
+func (d *decoder) decodePort(block *hclsyntax.Block, tracking Tracking) *portDraft {
+	p := &portDraft{Port: &Port{Name: block.Labels[0], Application: d.app, Tracking: tracking, Concurrency: 1, OnDoubt: DoubtSuspend}}
+	before := d.failures
+	d.disabled = d.switchedOff(block)
+	switch block.Type {
+	case "receive_port":
+		d.decodeReceivePort(p, block)
+	case "send_port":
+		d.decodeSendPort(p, block)
+	default:
+		d.decodeBatch(p, block)
+	}
+	if expect := p.block.block("expect"); expect != nil {
+		p.Expect = d.decodeExpect(expect)
+	}
+	if p.ExceptionType != nil {
+		p.publish(shapeOf(p.ExceptionType), exceptionNotice)
+	}
+	p.enabled, p.broken = !d.disabled, d.failures > before
+	if d.disabled {
+		d.failures, d.disabled = before, false
+	} else {
+		d.app.Ports = append(d.app.Ports, p.Port)
+	}
+	return p
+}
+
+// switchedOff looks ahead at enabled. Decoding the port reports whatever is wrong with it.
+func (d *decoder) switchedOff(block *hclsyntax.Block) bool {
+	attribute := block.Body.Attributes["enabled"]
+	if attribute == nil {
+		return false
+	}
+	quiet, written := *d, new(portAttributes)
+	quiet.diags = nil
+	set, err := quiet.decodeAttribute(attribute, fieldsOf(written)[0], written)
+	return set && err == nil && !written.Enabled
+}
+
+func (p *portDraft) apply(written portAttributes) {
+	p.ExceptionType = cmp.Or(written.ExceptionType, p.Application.ExceptionType)
+	p.Tracking = cmp.Or(written.Tracking, p.Tracking)
+	p.FailOnInvalid, p.AlertOnFirstFailure = written.OnInvalid == "fail", written.Alert == "first_failure"
+}
+
+func (d *decoder) decodeReceivePort(p *portDraft, block *hclsyntax.Block) {
+	var written receivePortBlock
+	p.Kind, p.block = ReceivePort, d.decode(block, &written, blockKinds[block.Type].nested...)
+	p.apply(written.portAttributes)
+	p.TwoWay, p.Timeout = written.Way == "two", written.Timeout
+	p.MessageType, p.ReplyType, p.MaxBacklog = written.MessageType, written.ReplyType, written.MaxBacklog
+	d.needTwoWay(p, "reply_type", "outbound")
+
+	p.Transport, p.traits = d.decodeTransport(p, p.block, &Check{Port: p.Port, Inbound: true})
+	p.OnDoubt = cmp.Or(written.OnDoubt, p.traits.OnDoubt, DoubtSuspend)
+	p.Inbound = d.decodeInbound(p, "message_type")
+	if outbound := p.block.block("outbound"); outbound != nil {
+		// A reply comes from the end of the run, with all that the run has gathered.
+		p.stages = append(p.stages, &stage{opaque: true})
+		p.Outbound, _ = d.decodeSteps(p, outbound, []shape{shapeOrUnknown(p.ReplyType)})
+	}
+}
+
+func (d *decoder) decodeSendPort(p *portDraft, block *hclsyntax.Block) {
+	var written sendPortBlock
+	p.Kind, p.block = SendPort, d.decode(block, &written, blockKinds[block.Type].nested...)
+	p.apply(written.portAttributes)
+	p.subscribe(written.Subscription)
+	p.TwoWay, p.Timeout, p.Ordered, p.Concurrency = written.Way == "two", written.Timeout, written.Ordered, written.Concurrency
+	p.MessageType, p.SentType = written.ResponseType, written.SentType
+	d.needTwoWay(p, "response_type", "inbound")
+	if written.Rate != "" {
+		var err error
+		if p.Rate, err = parseRate(written.Rate); err != nil {
+			d.invalid(p.block.at("rate"), "rate", err)
+		}
+	}
+
+	sent := []shape{p.subscribedShape()}
+	if outbound := p.block.block("outbound"); outbound != nil {
+		p.Outbound, sent = d.decodeSteps(p, outbound, sent)
+	}
+	p.Transport, p.traits = d.decodeTransport(p, p.block, &Check{Port: p.Port, Input: onlyType(sent)})
+	if backup := p.block.block("backup"); backup != nil {
+		p.Backup, _ = d.decodeTransport(p, d.decode(backup, new(struct{}), blockKinds["backup"].nested...), &Check{Port: p.Port, Input: onlyType(sent)})
+		if p.Ordered {
+			d.errorf(backup.DefRange(), "Backup on an ordered port", "Messages that take two ways cannot be kept in order. Remove the backup block, or ordered.")
+		}
+	}
+	p.SingleUse = p.singleUseReads()
+	p.stages = append(p.stages, &stage{adds: []string{"Sent.Port", "Sent.Address"}})
+	if p.SentType != nil {
+		p.publish(shapeOf(p.SentType), notice)
+	}
+	if p.TwoWay || p.block.block("inbound") != nil {
+		p.Inbound = d.decodeInbound(p, "response_type")
+	}
+	d.settleDelivery(p, written)
+}
+
+func (p *portDraft) subscribe(subscription *expression.Condition) {
+	if p.subscription, p.conditionReads = subscription, p.block.reads; subscription != nil {
+		p.Subscription = subscription.String()
+	}
+}
+
+func (p *portDraft) subscribedShape() shape {
+	if p.subscription != nil {
+		if name, only := p.subscription.OnlyType(); only {
+			return shape{messageType: p.Application.MessageTypes[name], subscribed: true}
+		}
+	}
+	return shape{unknown: true, subscribed: true}
+}
+
+// settleDelivery fills in what depends on the port's steps.
+func (d *decoder) settleDelivery(p *portDraft, written sendPortBlock) {
+	numbered := p.numbered()
+	switch {
+	case written.OnDoubt != "":
+		p.OnDoubt = written.OnDoubt
+	case p.Draws:
+		p.OnDoubt = DoubtRepeat
+	case numbered == nil:
+		p.OnDoubt = cmp.Or(p.traits.OnDoubt, DoubtSuspend)
+	}
+	if p.OnDoubt == DoubtContinue && (p.Draws || !p.TwoWay && !p.block.failed["way"]) {
+		d.errorf(p.block.at("on_doubt"), "Invalid on_doubt", `"continue" goes on with a stored response, which only a two-way port `+
+			`that draws no number has. Use "suspend" or "repeat".`)
+	}
+	if !p.Ordered && numbered == nil {
+		return
+	}
+	if p.block.set["concurrency"] && p.Concurrency > 1 {
+		d.errorf(p.block.at("concurrency"), "Invalid concurrency", "A port that is ordered or spends control numbers sends one message at a time. Remove this.")
+	}
+	p.Concurrency = 1
+}
+
+func (d *decoder) needTwoWay(p *portDraft, attribute, block string) {
+	if p.TwoWay || p.block.failed["way"] {
+		return
+	}
+	if nested := p.block.block(block); nested != nil {
+		other := map[string]string{"inbound": "outbound", "outbound": "inbound"}[block]
+		d.errorf(nested.DefRange(), "Port is one-way", `These steps would never run. Add way = "two" to the port, or move them to an %s block.`, other)
+	} else if p.block.set[attribute] {
+		d.errorf(p.block.at(attribute), "Port is one-way", `Only a two-way port has a %s. Add way = "two", or remove this.`, attribute)
+	}
+}
+
+// decodeTransport reads the adapter and retry blocks within a port or its backup.
+func (d *decoder) decodeTransport(p *portDraft, within decoded, c *Check) (*Transport, Traits) {
+	transport, work := new(Transport), &stage{opaque: true}
+	p.stages = append(p.stages, work)
+	retry := d.decode(cmp.Or(within.block("retry"), &hclsyntax.Block{Body: new(hclsyntax.Body)}), &transport.Retry)
+	if r := &transport.Retry; r.Interval > r.MaxInterval && retry.set["max_interval"] && retry.ok() {
+		d.errorf(retry.at("max_interval"), "Invalid max_interval", "It is shorter than the interval, %s. Raise it or remove it.", r.Interval)
+	} else {
+		r.MaxInterval = max(r.MaxInterval, r.Interval)
+	}
+	noun, plugins := "send adapter", d.catalog.Senders
+	if p.Kind == ReceivePort {
+		noun, plugins = "receive adapter", d.catalog.Receivers
+	}
+	block := within.block("adapter")
+	if block == nil {
+		if d.failures++; len(within.nested) == len(within.Body.Blocks) && within.Body.Attributes["adapter"] == nil {
+			d.errorf(within.DefRange(), "Missing adapter", `Add a block adapter "KIND" { ... }.%s`, source.Suggest("", namesOf(plugins)))
+		}
+		return transport, Traits{}
+	}
+	if within.Type != "backup" {
+		p.Transport = transport
+	}
+	settings, b := d.decodePlugin(block, 0, noun, plugins)
+	if settings == nil {
+		return transport, Traits{}
+	}
+	transport.Adapter, transport.Settings, transport.Fingerprint = block.Labels[0], settings, string(b.fingerprint)
+	sound := d.check(settings, b, c)
+	traits := traitsOf(settings)
+	*work = stage{block: b, reads: b.reads, adds: traits.names(), opaque: !sound}
+	if p.TwoWay && !traits.TwoWay && sound {
+		d.errorf(p.block.at("way"), "Adapter is one-way", `The %s %s cannot be used with way = "two". Remove this, or choose another adapter.`, noun, block.Labels[0])
+	}
+	if !sound {
+		traits.Format = ""
+	}
+	return transport, traits
+}
+
+func namesOf(plugins []Plugin) []string {
+	names := make([]string, len(plugins))
+	for i, plugin := range plugins {
+		names[i] = plugin.Name
+	}
+	return names
+}
+
+func (p *portDraft) singleUseReads() []*Variable {
+	var variables []*Variable
+	for _, work := range p.stages {
+		for _, r := range work.reads {
+			if v := p.variable(r.Reference); v != nil && v.SingleUse && !slices.Contains(variables, v) {
+				variables = append(variables, v)
+			}
+		}
+	}
+	return variables
+}
+
+func (p *portDraft) variable(reference *expression.Reference) *Variable {
+	if name, isVariable := strings.CutPrefix(reference.Name, "Variable."); isVariable {
+		return p.Application.Variables[name]
+	}
+	return nil
+}
+
+// parseRate reads "30/m" or "100/15m" as sends a second.
+func parseRate(text string) (float64, error) {
+	amount, period, _ := strings.Cut(strings.ReplaceAll(text, " ", ""), "/")
+	if strings.IndexAny(period, "0123456789") != 0 {
+		period = "1" + period
+	}
+	count, countErr := strconv.ParseUint(amount, 10, 32)
+	length, lengthErr := source.ParseDuration(period)
+	if countErr != nil || lengthErr != nil || count == 0 || length < time.Millisecond {
+		return 0, fmt.Errorf(`%q is not a rate such as "5/s", "30/m" or "100/15m"`, text)
+	}
+	return float64(count) / length.Seconds(), nil
+}

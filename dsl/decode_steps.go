@@ -1,0 +1,178 @@
+package dsl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/expression"
+)
+
+// A shape is what is known of a message at some point in a port.
+type shape struct {
+	// messageType is nil for an untyped message, and format is empty if it may vary.
+	messageType *MessageType
+	format      document.Format
+	// roots holds the only top-level names that the body can have, if they are known.
+	roots []string
+	// unknown says that a mistake, or a wide subscription, leaves the type open.
+	unknown bool
+	// subscribed says that it is still the message that the subscription took, so the publishers tell more.
+	subscribed bool
+}
+
+func shapeOf(t *MessageType) shape {
+	if t == nil {
+		return shape{}
+	}
+	return shape{messageType: t, format: t.Codec.Format}
+}
+
+func shapeOrUnknown(t *MessageType) shape {
+	s := shapeOf(t)
+	s.unknown = t == nil
+	return s
+}
+
+func onlyType(shapes []shape) *MessageType {
+	if len(shapes) != 1 {
+		return nil
+	}
+	return shapes[0].messageType
+}
+
+// promoted lists the names that messages of these shapes bring to their run.
+func promoted(shapes ...shape) []string {
+	var names []string
+	for _, s := range shapes {
+		if s.messageType != nil {
+			for _, promotion := range s.messageType.Promotions {
+				names = append(names, "Promoted."+promotion.key)
+			}
+		}
+	}
+	return names
+}
+
+// A stage is a step or an adapter: it reads some names, and then adds others.
+type stage struct {
+	block decoded
+	step  *Step
+	input []shape
+	reads []read
+	adds  []string
+	// opaque says that it may add anything.
+	opaque   bool
+	inbound  bool
+	numbered *Numbering
+}
+
+func (t Traits) names() []string {
+	var names []string
+	for _, name := range t.Properties {
+		names = append(names, "Message."+name)
+	}
+	for _, name := range t.Sent {
+		names = append(names, "Sent."+name)
+	}
+	return names
+}
+
+// decodeInbound follows what an adapter hands over, whose type the given attribute names, until it is published.
+func (d *decoder) decodeInbound(p *portDraft, attribute string) (steps []*Step) {
+	declared := shapeOf(p.MessageType).format
+	if declared != "" && p.traits.Format != "" && declared != p.traits.Format {
+		d.errorf(p.block.at(attribute), "Wrong format", "%s is %s, and this port's adapter gives %s. Change one of them.", p.MessageType.Name, declared, p.traits.Format)
+	}
+	p.MessageType = cmp.Or(p.MessageType, d.app.MessageTypes[p.traits.ResponseType])
+	received := []shape{{
+		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format), roots: p.traits.Roots,
+		unknown: p.block.failed[attribute] || p.MessageType == nil && p.Transport.Settings == nil,
+	}}
+	p.stages = append(p.stages, &stage{adds: promoted(received...), opaque: received[0].unknown})
+	if block := p.block.block("inbound"); block != nil {
+		steps, received = d.decodeSteps(p, block, received)
+	} else if len(p.block.nested) < len(p.block.Body.Blocks) {
+		p.stages, received = append(p.stages, &stage{opaque: true}), []shape{{unknown: true}}
+	}
+	for _, s := range received {
+		p.publish(s, sameRun)
+	}
+	return steps
+}
+
+func (d *decoder) decodeSteps(p *portDraft, block *hclsyntax.Block, shapes []shape) (steps []*Step, result []shape) {
+	written := d.decode(block, new(struct{}), blockKinds[block.Type].nested...)
+	for _, nested := range block.Body.Blocks {
+		work := &stage{step: &Step{}, input: shapes, inbound: block.Type == "inbound"}
+		p.stages = append(p.stages, work)
+		if !slices.Contains(written.nested, nested) {
+			work.opaque, shapes = true, []shape{{unknown: true}}
+			continue
+		}
+		work.step.Name = nested.Type + " " + nested.Labels[0]
+		switch nested.Type {
+		case "component":
+			shapes = d.decodeComponent(p, work, nested)
+		case "map":
+			shapes = d.decodeMapStep(work, nested)
+		default:
+			d.decodeAssign(p, work, nested)
+		}
+		work.reads, work.adds = work.block.reads, append(work.adds, promoted(shapes...)...)
+		d.checkInput(work, work.input)
+		steps = append(steps, work.step)
+	}
+	return steps, shapes
+}
+
+func (d *decoder) decodeComponent(p *portDraft, work *stage, block *hclsyntax.Block) []shape {
+	settings, b := d.decodePlugin(block, 0, "component", d.catalog.Components)
+	work.block, work.step.Component = b, settings
+	if settings == nil || !d.check(settings, b, &Check{Port: p.Port, Inbound: work.inbound, Input: onlyType(work.input)}) {
+		work.opaque = true
+		return []shape{{unknown: true}}
+	}
+	traits := traitsOf(settings)
+	work.adds, work.numbered = traits.names(), traits.Numbered
+	for _, t := range traits.Publishes {
+		p.publish(shapeOf(t), sameRun)
+	}
+	var output []shape
+	for _, t := range traits.Emits {
+		output = append(output, shapeOf(t))
+	}
+	if output == nil && !traits.Consumes {
+		// The type stays, but nothing is known of what the component did to the body.
+		for _, s := range work.input {
+			output = append(output, shape{messageType: s.messageType, format: traits.Format, unknown: s.unknown})
+		}
+	}
+	return output
+}
+
+func (d *decoder) decodeAssign(p *portDraft, work *stage, block *hclsyntax.Block) {
+	var written assignBlock
+	variable, err := lookUp(d, block.LabelRanges[0], "variable", block.Labels[0], d.app.Variables)
+	work.block = d.decode(block, &written)
+	work.step.Assign, work.adds = &Assignment{Variable: block.Labels[0], from: written.From}, []string{"Variable." + block.Labels[0]}
+	switch {
+	case err != nil:
+		work.opaque = true
+	case !variable.SingleUse || d.disabled:
+	case p.Kind != SendPort || !work.inbound:
+		d.errorf(block.DefRange(), "Cannot draw again", "%s is single_use, so a retry must be able to draw a new value. "+
+			"Assign it in the inbound block of a two-way send port.", variable.Name)
+	case variable.AssignedBy != nil:
+		d.errorf(block.DefRange(), "Assigned twice", "%s is single_use, and the port %s assigns it already. Give each counter a variable of its own.",
+			variable.Name, variable.AssignedBy.Name)
+	default:
+		variable.AssignedBy, p.Draws = p.Port, true
+		if written.From != nil && !slices.ContainsFunc(written.From.References(), (*expression.Reference).ReadsBody) {
+			d.errorf(work.block.at("from"), "Cannot draw again", "%s is single_use, so each call must give a new value. "+
+				"Read it from the response, as in Message.Body.XPath('/Result/Row/Number').", variable.Name)
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package expression
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/conf"
+
+	"example.com/waybill/dsl/decimal"
+)
+
+// functions maps each function that users may call to the kind of its result.
+var functions = map[string]Kind{
+	"len": Integer, "indexOf": Integer, "hasPrefix": Boolean, "hasSuffix": Boolean, "split": other,
+	"lower": Text, "upper": Text, "trim": Text, "trimPrefix": Text, "trimSuffix": Text, "replace": Text,
+	"string": Text, "decimal": Decimal, "pad": Text,
+}
+
+func functionNames() []string { return slices.Sorted(maps.Keys(functions)) }
+
+// An evaluation is the environment of one run of a program.
+type evaluation struct {
+	env *Env
+	// The last value read is kept, because a test for presence comes just before the read.
+	last  *Reference
+	value any
+	found bool
+}
+
+func (e *evaluation) load(reference *Reference) (err error) {
+	if e.last != reference {
+		e.last = reference
+		e.value, e.found, err = reference.read(e.env)
+	}
+	return err
+}
+
+// readers name the typed function through which a program reads each kind of reference.
+var readers = map[Kind]string{Text: "$text", Integer: "$integer", Decimal: "$decimal", Time: "$time"}
+
+var definitions = []expr.Option{
+	expr.Function("$text", readValue, new(func(any, *Reference) string)),
+	expr.Function("$integer", readValue, new(func(any, *Reference) int)),
+	expr.Function("$decimal", readValue, new(func(any, *Reference) decimal.Decimal)),
+	expr.Function("$time", readValue, new(func(any, *Reference) time.Time)),
+	expr.Function("$present", isPresent, new(func(any, *Reference) bool)),
+	expr.Function("$compare", compareDecimals, new(func(decimal.Decimal, decimal.Decimal) int)),
+	expr.Function("$calculate", calculate, new(func(string, decimal.Decimal, decimal.Decimal) decimal.Decimal)),
+	expr.Function("decimal", toDecimal, new(func(any) decimal.Decimal)),
+	expr.Function("string", func(args ...any) (any, error) { return asText(args[0]) }, new(func(any) string)),
+	expr.Function("pad", pad, new(func(any, int) string)),
+}
+
+func newConfig() *conf.Config {
+	config := conf.CreateNew()
+	for name := range config.Builtins {
+		if _, offered := functions[name]; !offered || name == "string" {
+			delete(config.Builtins, name)
+			config.Disabled[name] = true
+		}
+	}
+	expr.Env(&evaluation{})(config)
+	for _, define := range definitions {
+		define(config)
+	}
+	return config
+}
+
+func readValue(args ...any) (any, error) {
+	e, reference := args[0].(*evaluation), args[1].(*Reference)
+	if err := e.load(reference); err != nil {
+		return nil, err
+	}
+	if !e.found {
+		return nil, reference.missing()
+	}
+	return e.value, nil
+}
+
+func isPresent(args ...any) (any, error) {
+	e := args[0].(*evaluation)
+	err := e.load(args[1].(*Reference))
+	return e.found, err
+}
+
+func toDecimal(args ...any) (any, error) {
+	text, err := asText(args[0])
+	if err != nil {
+		return nil, err
+	}
+	return decimal.Parse(text)
+}
+
+func compareDecimals(args ...any) (any, error) {
+	return args[0].(decimal.Decimal).Cmp(args[1].(decimal.Decimal)), nil
+}
+
+func calculate(args ...any) (any, error) {
+	left, right := args[1].(decimal.Decimal), args[2].(decimal.Decimal)
+	result, defined := left, true
+	switch args[0] {
+	case "+":
+		result = left.Add(right)
+	case "-":
+		result = left.Sub(right)
+	case "*":
+		result = left.Mul(right)
+	case "/":
+		result, defined = left.Div(right)
+	case "%":
+		result, defined = left.Mod(right)
+	}
+	switch {
+	case !defined:
+		return nil, errors.New("division by zero")
+	case result.TooLong():
+		return nil, fmt.Errorf("a number has more than %d digits", decimal.MaxDigits)
+	}
+	return result, nil
+}
+
+const maxPadding = 1000
+
+// pad puts zeros before a value until it has the given width.
+func pad(args ...any) (any, error) {
+	text, err := asText(args[0])
+	width := args[1].(int)
+	if width > maxPadding {
+		return nil, fmt.Errorf("pad takes a width of at most %d", maxPadding)
+	}
+	return strings.Repeat("0", max(width-utf8.RuneCountInString(text), 0)) + text, err
+}

@@ -1,0 +1,126 @@
+package dsl
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/mapping"
+	"example.com/waybill/dsl/source"
+)
+
+// A mapLibrary is the project's maps, each compiled once for each kind of target.
+type mapLibrary struct {
+	*mapping.Library
+	programs map[mapTarget]*mapping.Program
+	// faulty holds the files in which loading found a mistake.
+	faulty map[string]bool
+	// unread holds the words of those files, any of which may be the name of a map.
+	unread flowFiles
+}
+
+type mapTarget struct {
+	name  string
+	codec codec.Codec
+}
+
+func readMaps(dir string, all files) (*mapLibrary, hcl.Diagnostics) {
+	library, diags := mapping.LoadDir(dir)
+	maps.Copy(all, library.Files)
+	l := &mapLibrary{Library: library, programs: map[mapTarget]*mapping.Program{}, faulty: map[string]bool{}}
+	for _, diag := range diags {
+		if at := diag.Subject; at != nil && diag.Severity == hcl.DiagError && all[at.Filename] != nil && !l.faulty[at.Filename] {
+			l.faulty[at.Filename] = true
+			l.unread.skip(all, hcl.Range{Filename: at.Filename, End: hcl.Pos{Byte: len(all[at.Filename].Bytes)}})
+		}
+	}
+	return l, diags
+}
+
+func (d *decoder) decodeMapStep(work *stage, block *hclsyntax.Block) []shape {
+	var written mapBlock
+	work.block = d.decode(block, &written)
+	step, m := d.compileMap(block.Labels[0], block.LabelRanges[0])
+	if work.step.Map = step; step == nil {
+		work.opaque = true
+		return []shape{{unknown: true}}
+	}
+	if step.Params = written.Params; work.block.ok() {
+		d.checkParams(m, written.Params, work.block.at("params"))
+	}
+	return []shape{shapeOf(step.Target)}
+}
+
+// mapWithoutParams decodes a setting that names a map. The plug-in that has it supplies any params.
+func (d *decoder) mapWithoutParams(name string, in input) (*MapStep, error) {
+	if step, _ := d.compileMap(name, in.at); step != nil && step.Program != nil {
+		return step, nil
+	}
+	return nil, errReported
+}
+
+// compileMap returns nil if the map or its types are unknown.
+func (d *decoder) compileMap(name string, at hcl.Range) (*MapStep, *mapping.Map) {
+	if d.maps.Maps[name] == nil && d.maps.unread.unread[name] {
+		d.failures++
+		return nil, nil
+	}
+	m, err := lookUp(d, at, "map", name, d.maps.Maps)
+	if err != nil {
+		return nil, nil
+	}
+	step := &MapStep{Source: d.mapType(m, "source", m.Source, m.SourceRange), Target: d.mapType(m, "target", m.Target, m.TargetRange)}
+	if step.Source == nil || step.Target == nil {
+		return nil, nil
+	}
+	target := mapTarget{name, step.Target.Codec}
+	switch step.Program = d.maps.programs[target]; {
+	case step.Target.broken:
+		d.failures++
+	case step.Target.Codec.Format == "":
+		d.errorf(m.TargetRange, "Invalid target", "%s has no format of its own, so a map cannot write it. Declare a message type for the output.", m.Target)
+	case step.Program == nil:
+		var diags hcl.Diagnostics
+		step.Program, diags = m.Compile(target.codec)
+		d.maps.programs[target] = step.Program
+		d.report(diags)
+	}
+	return step, m
+}
+
+func (d *decoder) mapType(m *mapping.Map, attribute, name string, at hcl.Range) *MessageType {
+	t := d.app.MessageTypes[name]
+	switch {
+	case t != nil:
+	case name == "" && d.maps.faulty[m.Range.Filename], d.mayBeDeclared(name):
+		d.failures++
+	case name == "":
+		d.errorf(at, "Missing "+attribute, "A map that a flow uses must name its message types. Add %s = \"...\".", attribute)
+	default:
+		d.errorf(at, "Unknown message type", "The flow %s uses this map, and has no message type %q.%s",
+			d.flow.name, name, source.Suggest(name, slices.Collect(maps.Keys(d.app.MessageTypes))))
+	}
+	return t
+}
+
+func (d *decoder) checkParams(m *mapping.Map, given map[string]Template, at hcl.Range) {
+	var known []string
+	misspelt := map[string]bool{}
+	for _, param := range m.Params {
+		known = append(known, param.Name)
+	}
+	for name := range given {
+		if !slices.Contains(known, name) {
+			misspelt[source.Nearest(name, known)] = true
+			d.errorf(at, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, known))
+		}
+	}
+	for _, param := range m.Params {
+		if _, has := given[param.Name]; param.Required && !has && !misspelt[param.Name] {
+			d.errorf(at, "Missing param", `The map %s needs %s. Add params = { %[2]s = "..." }.`, m.Name, param.Name)
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package dsl
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"example.com/waybill/dsl/source"
+)
+
+// SandboxSeed is what a flow wants in a new sandbox. Folders and keys are relative to the sandbox, and the
+// values are absolute paths.
+type SandboxSeed struct {
+	Flow             string
+	Folders          []string
+	Files, Databases map[string]string
+}
+
+// placeholders stand for the values of a sandbox that is not running.
+func (l *loader) placeholders() map[string]string {
+	dir := filepath.Join(l.root, ".engine", DefaultProfile, "sandbox")
+	return map[string]string{
+		"dir": dir, "sftp_host": "127.0.0.1", "sftp_port": "22", "sftp_username": "sandbox",
+		"sftp_password_file": filepath.Join(dir, "password"), "sftp_host_key": "SHA256:" + strings.Repeat("A", 43),
+		"graph_url": "http://127.0.0.1:1", "graph_secret_file": filepath.Join(dir, "secret"),
+	}
+}
+
+// A profile is one file in a flow's profiles folder.
+type profile struct {
+	decoded
+	profileAttributes
+	// storeSecret is set in place of Store if that is env() or file().
+	storeSecret Secret
+}
+
+// readProfile gives a flow without any profiles an empty one under every name.
+func (d *decoder) readProfile(name string) (p profile, found bool) {
+	path, body := d.flow.profiles[name], new(hclsyntax.Body)
+	if path == "" && len(d.flow.profiles) > 0 {
+		d.errorf(hcl.Range{Filename: filepath.Join(d.flow.dir, "profiles")}, "Unknown profile", "The flow %s has no profile %q.%s Use --flow to load only some flows.",
+			d.flow.name, name, source.Suggest(name, slices.Collect(maps.Keys(d.flow.profiles))))
+		return p, false
+	}
+	if path != "" {
+		var diags hcl.Diagnostics
+		body, diags = d.files.parse(path, d.flow)
+		d.report(diags)
+	}
+	if store := body.Attributes["store"]; store != nil {
+		if _, isCall := store.Expr.(*hclsyntax.FunctionCallExpr); isCall {
+			var err error
+			if p.storeSecret, err = d.secret(store); err != nil {
+				d.invalid(store.NameRange, "store", err)
+			}
+			p.storeSecret.origin = placeOf(store.NameRange) + ": store"
+			delete(body.Attributes, "store")
+		}
+	}
+	p.decoded = d.decode(&hclsyntax.Block{Type: "a profile", Body: body}, &p.profileAttributes, profileBlocks...)
+	if address, err := url.Parse(p.Store); err != nil || p.Store != "" && !strings.HasPrefix(address.Scheme, "postgres") {
+		d.errorf(p.at("store"), "Invalid store", "Write a URL such as postgres://waybill@db.example/waybill.")
+	} else if _, hasPassword := address.User.Password(); hasPassword || address.Query().Has("password") {
+		d.errorf(body.Attributes["store"].NameRange, "Secret in a file", `A password cannot be written here. Write store = env("NAME") or store = file("path").`)
+	}
+	return p, true
+}
+
+// enterProfile makes setting.<name> and sandbox.<name> available.
+func (d *decoder) enterProfile(p profile, sandbox map[string]string) (seed *SandboxSeed) {
+	d.ctx.Variables = map[string]cty.Value{}
+	if block := p.block("sandbox"); block != nil {
+		seed = d.decodeSandbox(block)
+		values := map[string]cty.Value{}
+		for name, value := range sandbox {
+			values[name] = cty.StringVal(value)
+		}
+		d.ctx.Variables["sandbox"] = cty.ObjectVal(values)
+	}
+	settings := map[string]cty.Value{}
+	if block := p.block("settings"); block != nil {
+		d.allowedBlocks(block.Body, "settings", nil, nil)
+		for name, attribute := range block.Body.Attributes {
+			settings[name] = d.evaluate(attribute.Expr)
+		}
+	}
+	d.ctx.Variables["setting"] = cty.ObjectVal(settings)
+	return seed
+}
+
+func (d *decoder) decodeSandbox(block *hclsyntax.Block) *SandboxSeed {
+	var written sandboxBlock
+	b := d.decode(block, &written)
+	inside := func(attribute, path string) {
+		if !filepath.IsLocal(path) {
+			d.errorf(b.at(attribute), "Invalid "+attribute, "%q is outside the sandbox. Write a relative path such as \"in/invoices.txt\".", path)
+		}
+	}
+	sources := func(attribute string, paths map[string]Path) map[string]string {
+		plain := map[string]string{}
+		for target, from := range paths {
+			inside(attribute, target)
+			plain[target] = string(from)
+		}
+		return plain
+	}
+	for _, folder := range written.Folders {
+		inside("folders", folder)
+	}
+	return &SandboxSeed{Flow: d.flow.name, Folders: written.Folders, Files: sources("files", written.Files), Databases: sources("databases", written.Databases)}
+}
+
+// Locate reads only the state and store that the profile sets, so it works while the flows are broken or absent.
+// The store may hold a password.
+func Locate(options LoadOptions) (state, store string, diags Diagnostics) {
+	l, name := newLoader(options.Dir, nil), cmp.Or(options.Profile, DefaultProfile)
+	for _, flowName := range (&loader{dir: options.Dir}).flowNames(options.Flows) {
+		flow := &flowFiles{name: flowName, profiles: profilesIn(filepath.Join(options.Dir, flowName))}
+		if flow.profiles[name] == "" {
+			continue
+		}
+		d := l.newDecoder(flow, nil)
+		p, _ := d.readProfile(name)
+		if p.storeSecret.IsSet() {
+			var err error
+			if p.Store, err = p.storeSecret.Reveal(); err != nil {
+				d.errorf(hcl.Range{}, "No store", "%s", source.Sentence(err))
+			}
+		}
+		agree := func(attribute string, chosen *string, value string) {
+			if *chosen = cmp.Or(*chosen, value); value != "" && value != *chosen {
+				d.errorf(hcl.Range{Filename: flow.profiles[name]}, "Profiles disagree",
+					"Another flow's %s profile sets another %s. Make them the same, or choose flows with --flow.", name, attribute)
+			}
+		}
+		agree("state", &state, string(p.State))
+		agree("store", &store, p.Store)
+		l.diags = append(l.diags, d.diags...)
+	}
+	return state, store, l.diagnostics()
+}

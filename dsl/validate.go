@@ -1,0 +1,101 @@
+package dsl
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Validate checks every flow, under each of its profiles, and every map. Each mistake is reported once. Dir is
+// the flows folder, the project's folder above it, or the folder of one flow. Naming flows checks only those.
+func Validate(dir string, catalog *Catalog, flows ...string) Diagnostics {
+	if inner := filepath.Join(dir, "flows"); holdsFlows(inner) {
+		dir = inner
+	} else if absolute, err := filepath.Abs(dir); err == nil && isFlow(dir) {
+		dir, flows = filepath.Join(dir, ".."), []string{filepath.Base(absolute)}
+	}
+	l := newLoader(dir, catalog)
+	l.readShared()
+	byProfile := map[string][]*flowFiles{}
+	all := l.readFlows(flows)
+	for _, flow := range all {
+		for name := range flow.profiles {
+			byProfile[name] = nil
+		}
+	}
+	var found sightings
+	for _, flow := range all {
+		if len(flow.profiles) == 0 && len(byProfile) == 0 {
+			byProfile[DefaultProfile] = nil
+		}
+		for name := range byProfile {
+			if flow.profiles[name] != "" || len(flow.profiles) == 0 {
+				byProfile[name] = append(byProfile[name], flow)
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byProfile)) {
+		_, _, diags := l.load(byProfile[name], name, l.placeholders())
+		found.add(name, diags)
+	}
+	l.diags = slices.Concat(l.diags, found.once(all))
+	return l.diagnostics()
+}
+
+func holdsFlows(dir string) bool { return (&loader{dir: dir}).flowNames(nil) != nil }
+
+// isFlow tells a flow's folder, whose subfolders are its profiles and tests, from a folder of flows.
+func isFlow(dir string) bool {
+	return hclFiles(dir) != nil && !slices.ContainsFunc((&loader{dir: dir}).flowNames(nil), func(name string) bool {
+		return name != "profiles" && name != "tests"
+	})
+}
+
+// sightings are diagnostics, each with the profiles under which it came up.
+type sightings struct {
+	diags    hcl.Diagnostics
+	profiles map[sightingKey][]string
+}
+
+type sightingKey struct {
+	at      hcl.Range
+	summary string
+	// detail is only the first sentence, since a suggestion depends on the profile.
+	detail string
+}
+
+func keyOf(diag *hcl.Diagnostic) sightingKey {
+	key := sightingKey{summary: diag.Summary}
+	if key.detail, _, _ = strings.Cut(diag.Detail, ". "); diag.Subject != nil {
+		key.at = *diag.Subject
+	}
+	return key
+}
+
+func (s *sightings) add(profile string, diags hcl.Diagnostics) {
+	if s.profiles == nil {
+		s.profiles = map[sightingKey][]string{}
+	}
+	for _, diag := range diags {
+		key := keyOf(diag)
+		if s.profiles[key] == nil {
+			s.diags = append(s.diags, diag)
+		}
+		s.profiles[key] = slices.Compact(append(s.profiles[key], profile))
+	}
+}
+
+// once names the profiles of a mistake in a flow's own file that only some of them have.
+func (s *sightings) once(flows []*flowFiles) hcl.Diagnostics {
+	for _, diag := range s.diags {
+		key := keyOf(diag)
+		i := slices.IndexFunc(flows, func(flow *flowFiles) bool { return flow.dir == filepath.Dir(key.at.Filename) })
+		if profiles := s.profiles[key]; i >= 0 && len(profiles) < len(flows[i].profiles) {
+			diag.Detail += "\nProfile: " + strings.Join(profiles, ", ") + "."
+		}
+	}
+	return s.diags
+}

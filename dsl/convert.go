@@ -48,18 +48,18 @@ func linked[T any](noun string, find func(*decoder, string, input) (T, error)) t
 }
 
 var textTypes = map[reflect.Type]textType{
-	reflect.TypeFor[time.Duration]():         plain("duration", source.ParseDuration),
-	reflect.TypeFor[ByteSize]():              plain("size", parseByteSize),
-	reflect.TypeFor[*time.Location]():        plain("time zone", source.LoadZone),
-	reflect.TypeFor[Path]():                  linked("path", (*decoder).path),
-	reflect.TypeFor[Template]():              linked("template", (*decoder).template),
-	reflect.TypeFor[*expression.Condition](): linked("condition", (*decoder).condition),
+	reflect.TypeFor[time.Duration]():          plain("duration", source.ParseDuration),
+	reflect.TypeFor[ByteSize]():               plain("size", parseByteSize),
+	reflect.TypeFor[*time.Location]():         plain("time zone", source.LoadZone),
+	reflect.TypeFor[Path]():                   linked("path", (*decoder).path),
+	reflect.TypeFor[Template]():               linked("template", (*decoder).template),
+	reflect.TypeFor[*expression.Condition]():  linked("condition", (*decoder).condition),
 	reflect.TypeFor[*expression.Expression](): linked("expression", (*decoder).expression),
-	reflect.TypeFor[*Authentication]():       linked("authentication", (*decoder).authentication),
-	reflect.TypeFor[*MessageType]():          linked("message type", (*decoder).messageType),
-	reflect.TypeFor[*partner.Agreement]():    linked("agreement", (*decoder).agreement),
-	reflect.TypeFor[*xpath.Expr]():           linked("XPath", (*decoder).xpath),
-	reflect.TypeFor[*MapStep]():              linked("map", (*decoder).mapWithoutParams),
+	reflect.TypeFor[*Authentication]():        linked("authentication", (*decoder).authentication),
+	reflect.TypeFor[*MessageType]():           linked("message type", (*decoder).messageType),
+	reflect.TypeFor[*partner.Agreement]():     linked("agreement", (*decoder).agreement),
+	reflect.TypeFor[*xpath.Expr]():            linked("XPath", (*decoder).xpath),
+	reflect.TypeFor[*MapStep]():               linked("map", (*decoder).mapWithoutParams),
 }
 
 // kindNouns name the remaining types of field.

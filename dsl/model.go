@@ -46,4 +46,3 @@ type Variable struct {
 
 	broken bool
 }
-

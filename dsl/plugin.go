@@ -43,7 +43,7 @@ type Checker interface{ Check(c *Check) }
 // Check is where a block stands. Application and Port have all but their steps; Port is nil in an authentication.
 type Check struct {
 	// Root is the project's folder, against which relative paths are read.
-	Root string
+	Root        string
 	Application *Application
 	Port        *Port
 	Inbound     bool

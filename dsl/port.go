@@ -158,7 +158,7 @@ type Step struct {
 
 // MapStep is a map, compiled for the application's message types.
 type MapStep struct {
-	Program *mapping.Program
+	Program        *mapping.Program
 	Source, Target *MessageType
 	Params         map[string]Template
 }

@@ -48,9 +48,9 @@ type Expression struct {
 	program    *vm.Program
 	references []*Reference
 	// only is set if the expression is one reference and nothing more, which needs no program.
-	only  *Reference
+	only *Reference
 	// logic and canonical are set for a condition.
-	logic *logic
+	logic     *logic
 	canonical string
 }
 

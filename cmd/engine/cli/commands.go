@@ -6,4 +6,5 @@ import "github.com/spf13/cobra"
 var commands = []func(*app) *cobra.Command{
 	// One line each, in alphabetical order.
 	fmtCommand,
+	validateCommand,
 }

@@ -12,7 +12,6 @@ import (
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/decimal"
 	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/document/flat"
 	"example.com/waybill/dsl/xpath"
 )
 
@@ -135,7 +134,7 @@ func (d *decoder) decodeMessageTypes(blocks hclsyntax.Blocks) {
 }
 
 func (d *decoder) decodeCodec(b decoded, written messageTypeBlock) codec.Codec {
-	result := codec.Codec{Format: written.Format, TransactionSet: written.TransactionSet, Structures: d.app.Structures}
+	result := codec.Codec{Format: written.Format, TransactionSet: written.TransactionSet}
 	layout := b.block("layout")
 	switch {
 	case written.Format == "":
@@ -147,10 +146,6 @@ func (d *decoder) decodeCodec(b decoded, written messageTypeBlock) codec.Codec {
 		if d.failures++; !d.mayBeDeclared("field") {
 			d.errorf(b.DefRange(), "Missing layout", "A flat message type needs a layout block that describes its records.")
 		}
-	case layout != nil:
-		decoded, diags := flat.DecodeLayout(layout.Body, d.ctx)
-		d.report(diags)
-		result.Layout = decoded
 	}
 	return result
 }

@@ -122,6 +122,9 @@ func (t *Tree) Type(n Node) Type {
 // IsMember reports whether n is a member of a JSON array, or a record that may repeat.
 func (t *Tree) IsMember(n Node) bool { return n&1 == 0 && t.records[n>>1].tag&memberFlag != 0 }
 
+// IsLeaf reports whether n has no attributes, and nothing inside it but one text at most.
+func (t *Tree) IsLeaf(n Node) bool { return n&1 != 0 || t.records[n>>1].end == int32(n>>1)+1 }
+
 // Text returns the string value of n: for an element, all the text inside it. A leaf's text is not copied.
 func (t *Tree) Text(n Node) string {
 	r := &t.records[n>>1]

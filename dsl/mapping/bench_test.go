@@ -30,7 +30,9 @@ func invoiceRows(invoices int) (rows []string) {
 	return rows
 }
 
-func orderedRows(invoices int) string { return "<Result>" + strings.Join(invoiceRows(invoices), "") + "</Result>" }
+func orderedRows(invoices int) string {
+	return "<Result>" + strings.Join(invoiceRows(invoices), "") + "</Result>"
+}
 
 func shuffledRows(invoices int) string {
 	rows := invoiceRows(invoices)

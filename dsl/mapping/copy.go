@@ -68,6 +68,21 @@ func (r *run) copyShallow(n xpath.Item, at place, content func()) {
 	}
 }
 
+// copyIfPlainLeaf is a short cut for most of the nodes in an identity transform: text, and elements that hold only text.
+func (r *run) copyIfPlainLeaf(n xpath.Item) bool {
+	switch kind := r.Tree.Kind(n); {
+	case kind == document.TextNode:
+		r.writer.copyNode(n)
+	case kind == document.ElementNode && r.writer == &r.xml && n != r.Root && r.Tree.IsLeaf(n):
+		r.xml.beginMember(r.nameOf(n))
+		r.xml.text(r.Tree.Text(n))
+		r.xml.endMember()
+	default:
+		return false
+	}
+	return true
+}
+
 // beginMemberFor begins the key of a node, and its array if it was in one.
 func (r *run) beginMemberFor(n xpath.Item) {
 	if r.writer.beginMember(r.nameOf(n)); r.Tree.IsMember(n) {

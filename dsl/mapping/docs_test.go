@@ -1,3 +1,5 @@
 package mapping
+
 import "testing"
+
 func documentedPairs(t *testing.T) []pair { return nil }

@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"slices"
 	"strconv"
 
 	"example.com/waybill/dsl/xpath"
@@ -46,6 +47,9 @@ func (key groupKey) identity(r *run, item xpath.Item) (identity string) {
 
 // items returns the key as current-grouping-key() gives it.
 func (key groupKey) items(r *run, item xpath.Item) []xpath.Item {
+	if !r.program.unit.ReadsGroupKey {
+		return nil
+	}
 	start, count := r.Mark(), 0
 	for _, part := range key {
 		count = r.Gather(start, count, part.code.Items(&r.Context, item))
@@ -53,52 +57,92 @@ func (key groupKey) items(r *run, item xpath.Item) []xpath.Item {
 	return r.Since(start)
 }
 
-// stretch is a row of neighbours with one key.
-type stretch struct {
-	identity string
-	from, to int
-}
-
-func (key groupKey) stretches(r *run, all *series, from, to int) (found []stretch) {
-	for i := from; i < to; i++ {
-		if identity := key.identity(r, r.visit(all, i)); len(found) > 0 && found[len(found)-1].identity == identity {
-			found[len(found)-1].to++
-		} else {
-			found = append(found, stretch{identity, i, i + 1})
-		}
-	}
-	return found
-}
-
-func (key groupKey) start(r *run, all *series, first stretch) group {
-	return group{members: all.items[first.from:first.to:first.to], key: key.items(r, r.visit(all, first.from))}
-}
-
 func (s scope) adjacent(expr hclsyntax.Expression) grouper {
 	key := s.groupKey(expr)
-	return func(r *run, items []xpath.Item) []group {
-		all := &series{items: items}
-		stretches := key.stretches(r, all, 0, len(items))
-		groups := make([]group, len(stretches))
-		for i, next := range stretches {
-			groups[i] = key.start(r, all, next)
+	return func(r *run, items []xpath.Item) (groups []group) {
+		all, first, previous := &series{items: items}, 0, ""
+		for i := range items {
+			if identity := key.identity(r, r.visit(all, i)); i == 0 || identity != previous {
+				groups, first, previous = append(groups, group{key: key.items(r, items[i])}), i, identity
+			}
+			groups[len(groups)-1].members = items[first : i+1]
 		}
 		return groups
 	}
+}
+
+// numbering gives each distinct key a number, in order of first use.
+type numbering struct {
+	keys    []string
+	numbers map[string]int32 // nil while there are few enough keys to search
+}
+
+func (n *numbering) of(key string) int32 {
+	const few = 8
+	if n.numbers == nil {
+		if number := slices.Index(n.keys, key); number >= 0 {
+			return int32(number)
+		}
+	} else if number, known := n.numbers[key]; known {
+		return number
+	}
+	if n.keys = append(n.keys, key); n.numbers == nil && len(n.keys) > few {
+		n.numbers = map[string]int32{}
+	}
+	for n.numbers != nil && len(n.numbers) < len(n.keys) {
+		n.numbers[n.keys[len(n.numbers)]] = int32(len(n.numbers))
+	}
+	return int32(len(n.keys) - 1)
+}
+
+// number returns the number of each item's group, and how many groups there are.
+func (key groupKey) number(r *run, all *series) ([]int32, int) {
+	type part struct {
+		numbering
+		numbers []int32
+	}
+	numbers := make([]int32, len(all.items))
+	parts := inParts(r, 0, len(numbers), func(r *run, from, to int) (own part) {
+		own.numbers = numbers[from:to]
+		previous := ""
+		for i := from; i < to; i++ {
+			if identity := key.identity(r, r.visit(all, i)); i > from && identity == previous {
+				numbers[i] = numbers[i-1]
+			} else {
+				numbers[i], previous = own.of(identity), identity
+			}
+		}
+		return own
+	}, nil)
+	whole := &parts[0].numbering
+	for _, later := range parts[1:] {
+		renumbered := make([]int32, len(later.keys))
+		for i, identity := range later.keys {
+			renumbered[i] = whole.of(identity)
+		}
+		for i, number := range later.numbers {
+			later.numbers[i] = renumbered[number]
+		}
+	}
+	return numbers, len(whole.keys)
 }
 
 func (s scope) byValue(expr hclsyntax.Expression) grouper {
 	key := s.groupKey(expr)
 	return func(r *run, items []xpath.Item) []group {
 		all := &series{items: items}
-		stretches := key.stretches(r, all, 0, len(items))
-		groups, known := make([]group, 0, len(stretches)), make(map[string]int, len(stretches))
-		for _, next := range stretches {
-			if i, seen := known[next.identity]; seen {
-				groups[i].members = append(groups[i].members, items[next.from:next.to]...)
-			} else {
-				known[next.identity], groups = len(groups), append(groups, key.start(r, all, next))
+		numbers, count := key.number(r, all)
+		groups, sizes, room := make([]group, count), make([]int32, count), make([]xpath.Item, len(items))
+		for _, number := range numbers {
+			sizes[number]++
+		}
+		for i, number := range numbers {
+			g := &groups[number]
+			if g.members == nil {
+				g.members, room = room[:0], room[sizes[number]:]
+				g.key = key.items(r, r.visit(all, i))
 			}
+			g.members = append(g.members, items[i])
 		}
 		return groups
 	}

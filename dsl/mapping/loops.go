@@ -8,9 +8,13 @@ import (
 
 // series is what a loop goes through: items, or groups, each with its first item.
 type series struct {
-	items  []xpath.Item
-	groups []group // nil, or one for each item
+	items     []xpath.Item
+	groups    []group // nil, or one for each item
+	scattered bool    // the nodes are far from document order
 }
+
+// manyItems is the length from which a series is unlikely to fit the processor's cache.
+const manyItems = 1000
 
 type group struct{ members, key []xpath.Item }
 
@@ -45,10 +49,30 @@ func (r *run) each(all series, body emitter, at place) {
 }
 
 func (r *run) eachOf(all *series, from, to int, body emitter, at place) {
-	for i := from; i < to; i++ {
+	for i, warm := from, from; i < to; i++ {
+		if all.scattered && i == warm {
+			warm = r.warm(all, i, to)
+		}
 		body(r, r.visit(all, i), at)
 		r.checkSize()
 	}
+}
+
+// warm brings the next few nodes of a series into the processor's cache, and returns the index after them.
+func (r *run) warm(all *series, from, to int) int {
+	const batch = 32
+	if all.groups == nil {
+		to = min(to, from+batch)
+		r.Tree.Warm(all.items[from:to])
+		return to
+	}
+	nodes := make([]xpath.Item, 0, 2*batch)
+	for ; from < to && len(nodes) < batch; from++ {
+		members := all.groups[from].members
+		nodes = append(nodes, members[:min(len(members), batch)]...)
+	}
+	r.Tree.Warm(nodes)
+	return from
 }
 
 func loop(source func(*run, xpath.Item) series, order sorter, body emitter) emitter {
@@ -72,11 +96,12 @@ func forEachGroup(grouping func(scope, hclsyntax.Expression) grouper) func(scope
 			outer := r.focus()
 			groups := split(r, items(&r.Context, n))
 			r.restore(outer)
-			firsts := r.Mark()
+			firsts, scattered := r.Mark(), false
 			for i := range groups {
 				r.Gather(firsts, i, groups[i].members[:1])
+				scattered = scattered || i > 0 && groups[i].members[0] < groups[i-1].members[len(groups[i-1].members)-1]
 			}
-			return series{items: r.Since(firsts), groups: groups}
+			return series{items: r.Since(firsts), groups: groups, scattered: scattered && len(groups) >= manyItems}
 		}
 		return loop(source, s.sorter(s.options(args, 3, sortOptions...)), s.output(args[2]))
 	}

@@ -84,13 +84,7 @@ func (m *mode) match(r *run, n xpath.Item) *template {
 	if xpath.IsAtom(n) {
 		r.Fail(m.site, n, "templates match nodes, but were applied to the value %s", xpath.Quote(r.ItemText(n)))
 	}
-	rules := m.nameless
-	if id := r.Tree.NameID(n); id != document.NoName {
-		if named, ok := m.byName[r.Tree.Names()[id].Local]; ok {
-			rules = named
-		}
-	}
-	for _, rule := range rules {
+	for _, rule := range m.rulesFor(r, r.Tree.NameID(n)) {
 		if rule.Matches(&r.Context, n) {
 			r.matched = true
 			return rule.template
@@ -99,12 +93,33 @@ func (m *mode) match(r *run, n xpath.Item) *template {
 	return nil
 }
 
+func (m *mode) rulesFor(r *run, id document.NameID) []*rule {
+	known := &r.recentRules[int(id)%len(r.recentRules)]
+	if known.mode != m || known.id != id {
+		*known = recentRules{m, id, m.nameless}
+		if named, ok := m.byName[r.Tree.Names()[id].Local]; ok {
+			known.rules = named
+		}
+	}
+	return known.rules
+}
+
+// recentRules saves looking a name up again.
+type recentRules struct {
+	mode  *mode
+	id    document.NameID
+	rules []*rule
+}
+
 func (m *mode) apply(r *run, n xpath.Item, at place, args *arguments) {
 	if matched := m.match(r, n); matched != nil {
 		matched.invoke(r, n, at, args)
 		return
 	}
 	r.site, r.node = m.site, n
+	if m.unmatched == copyUnmatched && at == inObject && len(m.nameless) == 0 && r.copyIfPlainLeaf(n) {
+		return
+	}
 	r.descend(1, m.site, n)
 	switch kind := r.Tree.Kind(n); {
 	case m.unmatched == copyUnmatched:

@@ -12,14 +12,18 @@ import (
 // joined in order, are exactly what one goroutine would write. A part that fails is run again in its turn, and so
 // the error is always that of the first bad item.
 const (
-	leastItemsPerPart = 128
+	leastItemsPerPart = 100
 	leastSharedInput  = 128 << 10
 	// The first items are written before the cut: they build the indexes that the parts share, and show how much room is needed.
 	leadingItems = 16
 )
 
 func (r *run) worthSharing(items int, at place) bool {
-	return items >= 2*leastItemsPerPart && !r.alone && r.Tree.Size() >= leastSharedInput && r.canFork(at)
+	return r.worthCutting(items) && r.canFork(at)
+}
+
+func (r *run) worthCutting(items int) bool {
+	return items >= 2*leastItemsPerPart && !r.alone && r.Tree.Size() >= leastSharedInput
 }
 
 // canFork is false where the writer must see every member: in a merged JSON object, and around the root.
@@ -33,37 +37,51 @@ func (r *run) canFork(at place) bool {
 	return r.writer == &r.plain
 }
 
-func (r *run) share(all series, body emitter, at place) {
+// inParts does work on the items in [from, to), cut into parts if that pays, and returns the parts' results in order.
+// joined, unless nil, is told in turn of each fork that succeeded.
+func inParts[T any](r *run, from, to int, work func(r *run, from, to int) T, joined func(fork *run)) []T {
+	if !r.worthCutting(to - from) {
+		return []T{work(r, from, to)}
+	}
 	r.alone = true
-	count, before := len(all.items), len(r.out)
-	r.eachOf(&all, 0, leadingItems, body, at)
-	room := min((len(r.out)-before)/leadingItems*count*5/4, 2*r.Tree.Size())
-	r.out = slices.Grow(r.out, room)
-	forks := make([]*run, min(runtime.GOMAXPROCS(0), count/leastItemsPerPart))
-	bound := func(part int) int { return max(part*count/len(forks), leadingItems) }
-	failures := make([]error, len(forks))
+	count := min(runtime.GOMAXPROCS(0), (to-from)/leastItemsPerPart)
+	bound := func(part int) int { return from + part*(to-from)/count }
+	forks, results, failures := make([]*run, count), make([]T, count), make([]error, count)
 	var running sync.WaitGroup
 	defer running.Wait()
-	for part := 1; part < len(forks); part++ {
-		fork := r.fork()
-		forks[part] = fork
+	for part := 1; part < count; part++ {
+		forks[part] = r.fork()
 		running.Go(func() {
 			defer xpath.Catch(&failures[part])
-			fork.out = make([]byte, 0, room/len(forks))
-			fork.eachOf(&all, bound(part), bound(part+1), body, at)
+			results[part] = work(forks[part], bound(part), bound(part+1))
 		})
 	}
-	r.eachOf(&all, leadingItems, bound(1), body, at)
+	results[0] = work(r, from, bound(1))
 	running.Wait()
-	for part := 1; part < len(forks); part++ {
+	for part := 1; part < count; part++ {
 		if failures[part] != nil {
-			r.eachOf(&all, bound(part), bound(part+1), body, at)
-			continue
+			results[part] = work(r, bound(part), bound(part+1))
+		} else if joined != nil {
+			joined(forks[part])
 		}
-		r.out, r.matched = append(r.out, forks[part].out...), r.matched || forks[part].matched
-		r.checkSize()
 	}
 	r.alone = false
+	return results
+}
+
+func (r *run) share(all series, body emitter, at place) {
+	count, before := len(all.items), len(r.out)
+	r.eachOf(&all, 0, leadingItems, body, at)
+	roomPerItem := min((len(r.out)-before)*5/4/leadingItems, 2*r.Tree.Size()/count)
+	r.out = slices.Grow(r.out, roomPerItem*count)
+	inParts(r, leadingItems, count, func(r *run, from, to int) (_ struct{}) {
+		r.out = slices.Grow(r.out, roomPerItem*(to-from))
+		r.eachOf(&all, from, to, body, at)
+		return
+	}, func(fork *run) {
+		r.out, r.matched = append(r.out, fork.out...), r.matched || fork.matched
+		r.checkSize()
+	})
 }
 
 // fork returns a run that goes on from where r is, with an output of its own.

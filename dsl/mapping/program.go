@@ -33,6 +33,8 @@ type run struct {
 	alone   bool    // it must not share a loop with other goroutines
 	names   []*name // of copied nodes, by NameID
 
+	recentRules [16]recentRules
+
 	// What is being written, for the writers' failures.
 	site string
 	node xpath.Item

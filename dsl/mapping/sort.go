@@ -1,9 +1,7 @@
 package mapping
 
 import (
-	"cmp"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,8 +16,9 @@ var sortOptions = []string{"sort", "descending", "as"}
 type sorter []sortKey
 
 // A sortKey reads its value for each of a series, and returns how to compare those at two indexes.
+// If given ranks, it fills them in.
 type sortKey struct {
-	read       func(r *run, all *series) func(i, j int32) int
+	read       func(r *run, all *series, ranks []rank) func(i, j int32) int
 	descending bool
 }
 
@@ -58,13 +57,13 @@ func (s scope) sortKey(options map[string]hclsyntax.Expression) (key sortKey) {
 	switch {
 	case as == "number" && read.code.Kind == xpath.Numeric:
 		number := s.Finite(read.code.Number)
-		key.read = column(decimal.Decimal.Cmp, func(c *xpath.Context, n xpath.Item) (decimal.Decimal, bool) { return number(c, n).Decimal, true })
+		key.read = column(decimal.Decimal.Cmp, roughNumber, func(c *xpath.Context, n xpath.Item) (decimal.Decimal, bool) { return number(c, n).Decimal, true })
 	case as == "number":
-		key.read = column(decimal.Decimal.Cmp, unlessBlank(read, read.number))
+		key.read = column(decimal.Decimal.Cmp, roughNumber, unlessBlank(read, read.number))
 	case as == "date":
-		key.read = column(time.Time.Compare, unlessBlank(read, s.Instant))
+		key.read = column(time.Time.Compare, roughTime, unlessBlank(read, s.Instant))
 	default:
-		key.read = column(strings.Compare, func(c *xpath.Context, n xpath.Item) (string, bool) {
+		key.read = column(strings.Compare, roughText, func(c *xpath.Context, n xpath.Item) (string, bool) {
 			text, _ := read.text(c, n)
 			return text, true
 		})
@@ -80,68 +79,4 @@ func unlessBlank[T any](read *reader, convert func(*xpath.Context, string, xpath
 		}
 		return convert(c, text, at), true
 	}
-}
-
-// column reads a key's values. Items that have none come first.
-func column[T any](compare func(a, b T) int, read func(*xpath.Context, xpath.Item) (T, bool)) func(*run, *series) func(i, j int32) int {
-	type cell struct {
-		value T
-		found int8
-	}
-	return func(r *run, all *series) func(i, j int32) int {
-		cells := make([]cell, len(all.items))
-		for i := range cells {
-			if value, found := read(&r.Context, r.visit(all, i)); found {
-				cells[i] = cell{value, 1}
-			}
-		}
-		return func(i, j int32) int {
-			if a, b := &cells[i], &cells[j]; a.found&b.found == 0 {
-				return cmp.Compare(a.found, b.found)
-			}
-			return compare(cells[i].value, cells[j].value)
-		}
-	}
-}
-
-func (keys sorter) sorted(r *run, all series) series {
-	if len(keys) == 0 {
-		return all
-	}
-	return keys.sort(r, all)
-}
-
-func (keys sorter) sort(r *run, all series) series {
-	outer := r.focus()
-	comparisons := make([]func(i, j int32) int, len(keys))
-	for k, key := range keys {
-		comparisons[k] = key.read(r, &all)
-	}
-	r.restore(outer)
-	order := make([]int32, len(all.items))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	slices.SortFunc(order, func(i, j int32) int {
-		for k, compare := range comparisons {
-			if outcome := compare(i, j); outcome != 0 && keys[k].descending {
-				return -outcome
-			} else if outcome != 0 {
-				return outcome
-			}
-		}
-		return int(i - j)
-	})
-	return series{items: permuted(all.items, order), groups: permuted(all.groups, order)}
-}
-
-func permuted[T any](list []T, order []int32) []T {
-	if list == nil {
-		return nil
-	}
-	result := make([]T, len(order))
-	for to, from := range order {
-		result[to] = list[from]
-	}
-	return result
 }

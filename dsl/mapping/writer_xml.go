@@ -3,6 +3,7 @@ package mapping
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"example.com/waybill/dsl/decimal"
 	"example.com/waybill/dsl/document"
@@ -17,6 +18,7 @@ type xmlWriter struct {
 	attributes []xmlAttribute // of the open elements
 	bindings   []xmlBinding   // the prefixes in scope, innermost last
 	hasRoot    bool
+	scratch    []byte
 }
 
 type xmlElement struct {
@@ -76,7 +78,11 @@ func (w *xmlWriter) endObject() {
 
 func (w *xmlWriter) verbatim(text string) { w.text(text) }
 
-func (w *xmlWriter) number(n decimal.Decimal) { w.text(n.String()) }
+// number spells n in scratch memory. Only a namespace's text is kept beyond the call.
+func (w *xmlWriter) number(n decimal.Decimal) {
+	w.scratch = n.Append(w.scratch[:0])
+	w.text(unsafe.String(&w.scratch[0], len(w.scratch)))
+}
 
 func (w *xmlWriter) text(text string) {
 	switch key := w.key(); {
@@ -93,7 +99,7 @@ func (w *xmlWriter) text(text string) {
 	case key.role == commentRole:
 		w.comment(text)
 	case key.role == namespaceRole:
-		w.bind(key.prefix, text)
+		w.bind(key.prefix, strings.Clone(text))
 	default:
 		w.attribute(key, text)
 	}

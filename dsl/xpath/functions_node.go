@@ -18,16 +18,19 @@ func nodeFunctions() map[string]function {
 			truth := f.args[0].Bool
 			return BoolCode(func(c *Context, n Item) bool { return !truth(c, n) })
 		}},
-		"name":                 ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).String() }),
-		"local-name":           ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).Local }),
-		"namespace-uri":        ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).URI }),
-		"generate-id":          ofNode(func(_ *Context, n Item) string { return "n" + strconv.Itoa(int(n)) }),
-		"lang":                 {"t", langFunction},
-		"id":                   {"v", idFunction},
-		"key":                  {"tv", keyFunction},
-		"current":              {"", func(f call) *Code { return f.variable(currentVariable, f.at) }},
-		"current-group":        ofGroup(func(c *Context) []Item { return c.Group }),
-		"current-grouping-key": ofGroup(func(c *Context) []Item { return c.GroupKey }),
+		"name":          ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).String() }),
+		"local-name":    ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).Local }),
+		"namespace-uri": ofNode(func(c *Context, n Item) string { return c.Tree.Name(n).URI }),
+		"generate-id":   ofNode(func(_ *Context, n Item) string { return "n" + strconv.Itoa(int(n)) }),
+		"lang":          {"t", langFunction},
+		"id":            {"v", idFunction},
+		"key":           {"tv", keyFunction},
+		"current":       {"", func(f call) *Code { return f.variable(currentVariable, f.at) }},
+		"current-group": ofGroup(func(c *Context) []Item { return c.Group }),
+		"current-grouping-key": {"", func(f call) *Code {
+			f.unit.ReadsGroupKey = true
+			return ofGroup(func(c *Context) []Item { return c.GroupKey }).build(f)
+		}},
 	}
 }
 

@@ -59,14 +59,18 @@ func (g generator) nodes(depth int) string {
 }
 
 // ordered selects nodes whose order may be asked about. libxml2 sorts text that follows an element before what is inside it.
-func (g generator) ordered(depth int) string { return g.nodes(depth) + g.pick("/self::*", "/self::*", "/@id") }
+func (g generator) ordered(depth int) string {
+	return g.nodes(depth) + g.pick("/self::*", "/self::*", "/@id")
+}
 
 func (g generator) form(depth int, simple []string, forms ...string) string {
 	if depth == 0 {
 		return g.pick(simple...)
 	}
 	makers := map[string]func(int) string{"$N": g.nodes, "$O": g.ordered, "$T": g.text, "$I": g.number, "$B": g.truth,
-		"$A": func(depth int) string { return []func(int) string{g.nodes, g.nodes, g.text, g.number, g.truth}[g.IntN(5)](depth) }}
+		"$A": func(depth int) string {
+			return []func(int) string{g.nodes, g.nodes, g.text, g.number, g.truth}[g.IntN(5)](depth)
+		}}
 	return placeholder.ReplaceAllStringFunc(g.pick(forms...), func(kind string) string { return makers[kind](depth - 1) })
 }
 

@@ -12,6 +12,8 @@ type Unit struct {
 	// Globals and Keys compile a variable or key when first asked.
 	Globals map[string]func() *Code
 	Keys    map[string]func() *Key
+	// ReadsGroupKey says whether any code calls current-grouping-key().
+	ReadsGroupKey bool
 
 	names      []document.Name
 	memos      int

@@ -132,13 +132,12 @@ func (p *Poller) recheck(files FS, file *pickup) error {
 	if now, err := files.Stat(p.path(file.sighting)); isCut(err) || err == nil && sameVersion(now, file.info) {
 		return err
 	}
-	listed, err := files.List(p.Directory, func(name string) bool { return name == file.name })
-	switch {
+	switch now, err := findListed(files, p.path(file.sighting)); {
+	case isMissing(err):
+		return errGone
 	case err != nil:
 		return err
-	case len(listed) == 0:
-		return errGone
-	case !sameVersion(listed[0], file.info):
+	case !sameVersion(now, file.info):
 		return errChanged
 	}
 	return nil

@@ -89,14 +89,16 @@ func look(files FS, name string) (fs.FileInfo, error) {
 	if err == nil || isMissing(err) || isCut(err) {
 		return info, err
 	}
+	return findListed(files, name)
+}
+
+func findListed(files FS, name string) (fs.FileInfo, error) {
 	dir, base := split(name)
-	found, listErr := files.List(dir, func(entry string) bool { return entry == base })
-	switch {
-	case isCut(listErr):
-		return nil, listErr
-	case listErr != nil:
+	found, err := files.List(dir, func(entry string) bool { return entry == base })
+	if err != nil {
 		return nil, err
-	case len(found) == 0:
+	}
+	if len(found) == 0 {
 		return nil, fs.ErrNotExist
 	}
 	return found[0], nil

@@ -137,6 +137,9 @@ func (s *Sender) checkFree(files FS, a *attempt) error {
 		return nil
 	}
 	_, err := look(files, a.final())
+	if isMissing(err) && !a.Visible && !s.Direct {
+		_, err = findListed(files, a.final()) // this server's stat denied the .part file too
+	}
 	switch {
 	case isCut(err):
 		return err

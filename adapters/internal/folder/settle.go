@@ -118,7 +118,11 @@ func (s *Sender) settleByAbsence(files FS, a *attempt) (engine.Outcome, error) {
 			return s.giveUp(a, fmt.Sprintf("it was written to %s, and this is %s", a.Identity, files.Identity()))
 		}
 	}
-	if _, err := files.Stat(a.dir()); isCut(err) || a.Visible && isMissing(err) {
+	_, err := files.Stat(a.dir())
+	if err != nil && !isCut(err) {
+		_, err = files.List(a.dir(), func(string) bool { return false })
+	}
+	if isCut(err) || a.Visible && isMissing(err) {
 		return engine.InDoubt, fmt.Errorf("the directory %s: %w", a.dir(), err)
 	}
 	return engine.Done, files.Sync(a.dir())

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"example.com/waybill/adapters/file"
 	"example.com/waybill/adapters/http"
 	"example.com/waybill/adapters/o365mail"
+	"example.com/waybill/adapters/scheduler"
+	"example.com/waybill/adapters/sftp"
 	"example.com/waybill/adapters/smtp"
 	"example.com/waybill/adapters/sql"
 	"example.com/waybill/engine"
@@ -11,8 +14,11 @@ import (
 // plugins registers the built-in adapters, components and kinds of authentication.
 var plugins = []func(*engine.Registry){
 	// One line each, in alphabetical order.
+	file.Register,
 	http.Register,
 	o365mail.Register,
+	scheduler.Register,
+	sftp.Register,
 	smtp.Register,
 	sql.Register,
 }

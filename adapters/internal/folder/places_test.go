@@ -1,0 +1,162 @@
+package folder_test
+
+import (
+	"crypto/ed25519"
+	"encoding/pem"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"example.com/waybill/adapters/file"
+	"example.com/waybill/adapters/internal/folder"
+	"example.com/waybill/adapters/sftp"
+	"example.com/waybill/adapters/sftp/sftpserver"
+	"example.com/waybill/dsl"
+	"example.com/waybill/engine"
+)
+
+// site is a folder on this machine, reached through one of the adapters.
+type site struct {
+	*testing.T
+	local  string
+	remote string       // the same folder, as the adapter names it
+	server *sftp.Server // nil for the file adapter
+}
+
+// everywhere runs the contract against the disk, the built-in server and OpenSSH.
+func everywhere(t *testing.T, test func(s site)) {
+	t.Parallel()
+	t.Run("file", func(t *testing.T) { dir := t.TempDir(); test(site{T: t, local: dir, remote: dir}) })
+	t.Run("sftp", func(t *testing.T) { test(builtIn(t, sftpserver.Options{})) })
+	t.Run("openssh", func(t *testing.T) { test(openSSH(t)) })
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func (s site) check(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func newKey() (ssh.Signer, []byte) {
+	_, key, _ := ed25519.GenerateKey(nil)
+	return must(ssh.NewSignerFromKey(key)), pem.EncodeToMemory(must(ssh.MarshalPrivateKey(key, "")))
+}
+
+func account(port int, username string, hostKey ssh.Signer) *sftp.Server {
+	return &sftp.Server{
+		Host: "127.0.0.1", Port: port, Username: username, Timeout: time.Minute, HostKey: ssh.FingerprintSHA256(hostKey.PublicKey()),
+	}
+}
+
+func builtIn(t *testing.T, options sftpserver.Options) site {
+	hostKey, _ := newKey()
+	options.Dir, options.HostKeys, options.Username, options.Password = t.TempDir(), []ssh.Signer{hostKey}, "acme", "secret"
+	server := must(sftpserver.Start(options))
+	t.Cleanup(func() { _ = server.Close() })
+	login := account(server.Port(), "acme", hostKey)
+	login.Password = dsl.NewSecret("secret")
+	return site{T: t, local: options.Dir, server: login}
+}
+
+// openSSH starts sshd for each connection, as inetd would, so that no port has to be guessed.
+func openSSH(t *testing.T) site {
+	sshd, err := exec.LookPath("sshd")
+	if err != nil {
+		if sshd, err = exec.LookPath("/usr/sbin/sshd"); err != nil {
+			t.Skip("OpenSSH's sshd is not installed")
+		}
+	}
+	keys := t.TempDir()
+	s := site{T: t, local: t.TempDir()}
+	if os.Getuid() == 0 {
+		s.check(os.MkdirAll("/run/sshd", 0o755)) // run by root, sshd insists on this empty folder
+	}
+	hostKey, hostPEM := newKey()
+	userKey, userPEM := newKey()
+	config := fmt.Sprintf("HostKey %[1]s/host\nAuthorizedKeysFile %[1]s/user\nStrictModes no\nUsePAM no\n"+
+		"PasswordAuthentication no\nSubsystem sftp internal-sftp\nForceCommand internal-sftp\n", keys)
+	for name, content := range map[string][]byte{"host": hostPEM, "user": ssh.MarshalAuthorizedKey(userKey.PublicKey()), "config": []byte(config)} {
+		s.check(os.WriteFile(filepath.Join(keys, name), content, 0o600))
+	}
+	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
+	var running sync.WaitGroup
+	running.Go(func() {
+		for conn, err := listener.AcceptTCP(); err == nil; conn, err = listener.AcceptTCP() {
+			socket := must(conn.File())
+			_ = conn.Close()
+			command := exec.CommandContext(t.Context(), sshd, "-i", "-e", "-f", filepath.Join(keys, "config"))
+			command.Stdin, command.Stdout = socket, socket
+			running.Go(func() { _ = command.Run(); _ = socket.Close() })
+		}
+	})
+	t.Cleanup(func() { _ = listener.Close(); running.Wait() })
+	s.remote = s.local
+	s.server = account(listener.Addr().(*net.TCPAddr).Port, must(user.Current()).Username, hostKey)
+	s.server.PrivateKey = dsl.NewSecret(string(userPEM))
+	return s
+}
+
+func (s site) authentication() *dsl.Authentication {
+	return &dsl.Authentication{Name: "Partner", Kind: "sftp", Settings: s.server}
+}
+
+// sender writes to directory, which is below the site's folder.
+func (s site) sender(directory, filename string) *folder.Sender {
+	target := folder.Target{
+		Directory: must(dsl.ParseTemplate(s.remote + "/" + directory)), Filename: must(dsl.ParseTemplate(filename)), Overwrite: "fail",
+	}
+	var settings engine.SenderSettings = &file.SendSettings{Target: target}
+	if s.server != nil {
+		settings = &sftp.SendSettings{Authentication: s.authentication(), Target: target, ConcurrentWrites: true}
+	}
+	sender := must(settings.OpenSender(slog.New(slog.DiscardHandler))).(*folder.Sender)
+	s.Cleanup(func() { _ = sender.Close() })
+	return sender
+}
+
+// polling is what a test changes about a receive port.
+type polling struct {
+	folder.Selection
+	moveTo    string
+	steadyFor time.Duration
+	readOnce  bool
+}
+
+func (s site) receiver(p polling) engine.ReceiverSettings {
+	if p.Pattern == "" {
+		p.Pattern = "*"
+	}
+	if p.MaxSize == 0 {
+		p.MaxSize = 64 << 20
+	}
+	if p.moveTo != "" {
+		p.moveTo = s.remote + "/" + p.moveTo
+	}
+	const interval = 5 * time.Millisecond
+	if s.server == nil {
+		return &file.ReceiveSettings{
+			Directory: dsl.Path(s.remote), Selection: p.Selection, MoveTo: dsl.Path(p.moveTo), PollInterval: interval, SteadyFor: p.steadyFor,
+		}
+	}
+	return &sftp.ReceiveSettings{
+		Authentication: s.authentication(), Directory: s.remote + "/", Selection: p.Selection,
+		MoveTo: p.moveTo, PollInterval: interval, SteadyFor: p.steadyFor, ReadOnce: p.readOnce,
+	}
+}

@@ -1,0 +1,241 @@
+package edi_test
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/components/edi"
+)
+
+// recorder is a step with a fixed clock and empty ledgers. The scripts in cmd/engine use the real ones.
+type recorder struct {
+	engine.Step
+	ledger  emptyLedger
+	emitted []byte
+	asides  []engine.Aside
+}
+
+type emptyLedger struct {
+	engine.Ledger
+	draws int
+	spent *engine.Spending
+}
+
+func (r *recorder) Application() *dsl.Application { return &dsl.Application{} }
+func (r *recorder) Env() *dsl.Env                 { return &dsl.Env{} }
+func (r *recorder) Now() time.Time                { return time.Date(2026, 6, 5, 21, 5, 0, 0, time.UTC) }
+func (r *recorder) Ledger() engine.Ledger         { return &r.ledger }
+func (r *recorder) Report(string, string)         {}
+func (r *recorder) Note(string)                   {}
+func (r *recorder) Alert(string, string)          {}
+func (r *recorder) SetAside(part engine.Aside)    { r.asides = append(r.asides, part) }
+
+func (r *recorder) Emit(message engine.Message) error {
+	r.emitted = message.Body
+	return nil
+}
+
+func (l *emptyLedger) Spend(spending engine.Spending) { l.spent = &spending }
+
+func (l *emptyLedger) Screen(_ context.Context, _ string, documents []engine.Document) ([]engine.Verdict, error) {
+	return make([]engine.Verdict, len(documents)), nil
+}
+
+func (l *emptyLedger) Draw(_ context.Context, counter engine.Counter, _ int64) (int64, error) {
+	l.draws++
+	return counter.Start, nil
+}
+
+func (l *emptyLedger) Number(context.Context, string, string, int64) (engine.NumberRecord, bool, error) {
+	return engine.NumberRecord{}, false, nil
+}
+
+func (l *emptyLedger) Documents(context.Context, engine.DocumentQuery) ([]engine.DocumentRecord, error) {
+	return nil, nil
+}
+
+func process(component engine.Component, body string) (*recorder, error) {
+	step := &recorder{}
+	return step, component.Process(context.Background(), step, engine.Message{Body: []byte(body)})
+}
+
+func invoiceAssembler(t testing.TB, number string) *edi.Edi810Assembler {
+	assembler := &edi.Edi810Assembler{Sender: "YOURCO", Receiver: "RETAILCO"}
+	if number != "" {
+		var err error
+		if assembler.ControlNumber, err = dsl.ParseTemplate(number); err != nil {
+			t.Fatal(err)
+		}
+	}
+	assembler.Check(&dsl.Check{Application: &dsl.Application{}})
+	return assembler
+}
+
+func assemble(t testing.TB, number, body string) *recorder {
+	t.Helper()
+	step, err := process(invoiceAssembler(t, number), body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return step
+}
+
+const invoice = `{"invoiceNumber": "INV-20455", "poNumber": "PO-7714", "customer": {"id": "C-2201", "name": "Brams Outdoor BV"},
+	"lines": [{"sku": "TP-4501", "qty": 40, "unitPrice": 61.20}, {"sku": "HX-0090", "qty": 60, "unitPrice": 18.75}], "total": 3573.00}`
+
+func batchOf(invoices ...string) string {
+	return `{"batchDate": "2026-06-05", "invoices": [` + strings.Join(invoices, ",") + `]}`
+}
+
+func TestTheMinimal810ByteForByte(t *testing.T) {
+	const want = `ISA*00*          *00*          *ZZ*YOURCO         *ZZ*RETAILCO       *260605*2105*U*00401*000001207*0*P*>~
+GS*IN*YOURCO*RETAILCO*20260605*2105*1207*X*004010~
+ST*810*0001~
+BIG*20260605*INV-20455**PO-7714~
+IT1*1*40*EA*61.20**VN*TP-4501~
+IT1*2*60*EA*18.75**VN*HX-0090~
+TDS*357300~
+CTT*2~
+SE*7*0001~
+GE*1*1207~
+IEA*1*000001207~
+`
+	for _, body := range []string{batchOf(invoice), "\uFEFF" + strings.ReplaceAll(batchOf(invoice), "\n", "\r\n")} {
+		if got := assemble(t, "1207", body).emitted; string(got) != want {
+			t.Errorf("got\n%s\nwant\n%s", got, want)
+		}
+	}
+}
+
+func TestABadInvoiceIsSetAsideAndCanBeCorrected(t *testing.T) {
+	for _, c := range [][3]string{
+		{"PO-7714", "PO*7714", "element separator"},
+		{"TP-4501", "TP~4501", "segment terminator"},
+		{"TP-4501", `TP\n4501`, "line break"},
+		{"PO-7714", strings.Repeat("7", 23), "BIG04"},
+		{`"lines"`, `"liens"`, "no lines"},
+		{"3573.00", "3573.005", "whole number of cents"},
+		{"3573.00", "35730000000000000.00", "TDS01"},
+		{"61.20", `"61,20"`, `line 1: unitPrice "61,20" is not a number`},
+		{"18.75", "null", "line 2: unitPrice is missing"},
+		{`"poNumber"`, `"invoiceDate": "06/05/2026", "poNumber"`, "not a date"},
+		{`"INV-20455"`, `"  "`, "invoiceNumber is missing"},
+	} {
+		step := assemble(t, "", batchOf(strings.Replace(invoice, c[0], c[1], 1), strings.Replace(invoice, "20455", "20456", 1)))
+		if len(step.asides) != 1 || !strings.Contains(step.asides[0].Cause.Error(), c[2]) {
+			t.Fatalf("%s: set aside %+v, want one with %q", c[1], step.asides, c[2])
+		}
+		if len(step.ledger.spent.Documents) != 1 || step.ledger.spent.Documents[0].Key != "INV-20456" || step.ledger.spent.Documents[0].Position != "0001" {
+			t.Errorf("%s: claimed %+v", c[1], step.ledger.spent.Documents)
+		}
+		if again := assemble(t, "", string(step.asides[0].Body)); len(again.asides) != 1 || again.ledger.draws > 0 || again.ledger.spent != nil || again.emitted != nil {
+			t.Errorf("%s: alone, it must be set aside again and take no number", c[1])
+		}
+	}
+}
+
+func TestOnlyAnInvoicesOwnDateIsContent(t *testing.T) {
+	hash := func(body string) string { return assemble(t, "", body).ledger.spent.Documents[0].Hash }
+	dated := strings.Replace(invoice, "{", `{"invoiceDate": "2026-06-01T23:30:00-08:00",`, 1)
+	if hash(batchOf(invoice)) != hash(strings.Replace(batchOf(invoice), "2026-06-05", "2026-06-06", 1)) {
+		t.Error("the batch date changed the content")
+	}
+	if hash(batchOf(dated)) == hash(batchOf(strings.Replace(dated, "06-01", "06-02", 1))) {
+		t.Error("the invoice's date did not change the content")
+	}
+	if got := assemble(t, "", batchOf(dated)).emitted; !bytes.Contains(got, []byte("BIG*20260601*")) {
+		t.Errorf("BIG01 is not the invoice's date:\n%s", got)
+	}
+}
+
+func TestWhatStopsTheWholeBatch(t *testing.T) {
+	for _, c := range [][3]string{
+		{"1000000000", batchOf(invoice), "past 999,999,999"},
+		{"99999999999999999999999", batchOf(invoice), "past 999,999,999"},
+		{"0", batchOf(invoice), "not a whole number"},
+		{"-4", batchOf(invoice), "not a whole number"},
+		{"1", batchOf(invoice)[:140], "line"},
+		{"1", `{"Invoices": []}`, `one "invoices" list`},
+	} {
+		if step, err := process(invoiceAssembler(t, c[0]), c[1]); err == nil || !strings.Contains(err.Error(), c[2]) || step.ledger.spent != nil {
+			t.Errorf("%q: got %v, want %q and nothing spent", c[0], err, c[2])
+		}
+	}
+}
+
+func TestNoTotalDrifts(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		cents := rapid.Int64Range(1, 999_999_999_999_999).Draw(r, "cents")
+		total := fmt.Sprintf("%d.%02d%s", cents/100, cents%100, rapid.SampledFrom([]string{"", "00"}).Draw(r, "zeros"))
+		got := assemble(t, "", batchOf(strings.Replace(invoice, "3573.00", total, 1))).emitted
+		if !bytes.Contains(got, fmt.Appendf(nil, "TDS*%d~", cents)) {
+			r.Fatalf("%s became\n%s", total, got)
+		}
+	})
+}
+
+func FuzzEdi810Assembler(f *testing.F) {
+	f.Add(batchOf(invoice, `{"invoiceNumber": 7, "lines": [1], "total": "1e2"}`, "null"))
+	f.Fuzz(func(t *testing.T, body string) {
+		step, err := process(invoiceAssembler(t, ""), body)
+		if err != nil || step.emitted == nil {
+			return
+		}
+		if file, err := x12.Read(bytes.NewReader(step.emitted), nil); err != nil || len(file.Faults) > 0 {
+			t.Fatalf("wrote a faulty interchange: %v\n%s", err, step.emitted)
+		}
+	})
+}
+
+func FuzzX12Disassembler(f *testing.F) {
+	const isa = "ISA*00*          *00*          *ZZ*RETAILCO       *ZZ*YOURCO         *260605*2105*U*00401*000000001*0*P*>~"
+	f.Add(isa + "TA1*000000001*260605*2105*R*025~GS*FA*AA*BB*20260605*2105*1*X*004010~ST*997*0001~AK1*IN*1~AK9*A*1*1*1~SE*4*0001~GE*1*1~IEA*1*000000001~" + isa)
+	f.Fuzz(func(t *testing.T, body string) {
+		step, _ := process(&edi.X12Disassembler{}, body)
+		for _, aside := range step.asides {
+			if len(aside.Body) == 0 {
+				t.Fatalf("%s was set aside without its body", aside.Label)
+			}
+		}
+	})
+}
+
+func benchmark(b *testing.B, component engine.Component, body string) {
+	b.ReportAllocs()
+	for b.Loop() {
+		if step, err := process(component, body); err != nil || len(step.asides) > 0 {
+			b.Fatal(err, step.asides)
+		}
+	}
+}
+
+func BenchmarkEdi810Assembler10k(b *testing.B) {
+	invoices := make([]string, 10_000)
+	for i := range invoices {
+		invoices[i] = strings.Replace(invoice, "20455", fmt.Sprint(i), 1)
+	}
+	benchmark(b, invoiceAssembler(b, ""), batchOf(invoices...))
+}
+
+func BenchmarkX12Assembler100k(b *testing.B) {
+	agreement, err := partner.Plain("YOURCO", "NORTHMART", false, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	var sets strings.Builder
+	for i := range 100_000 {
+		fmt.Fprintf(&sets, "ST*810~\nBIG*20260605*INV-%d**0045007712***DI~\nREF*IA*440871~\nN1*ST*Store 42*92*0042~\nITD*01*3*****30~\n%sTDS*45900~\nCTT*3~\n",
+			i, strings.Repeat("IT1*1*1200*EA*0.1275**VN*BLT-0375*UP*012345000017~\nPID*F****Hex bolt, zinc~\n", 3))
+	}
+	benchmark(b, &edi.X12Assembler{Agreement: agreement}, sets.String())
+}

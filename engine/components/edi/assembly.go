@@ -1,0 +1,149 @@
+package edi
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+// assembly turns one message into at most one interchange. It keeps only a small entry for each set,
+// and reads the sets a second time to write them.
+type assembly struct {
+	step      engine.Step
+	agreement *partner.Agreement
+	keys      documentKeys
+	// number is the control number that the flow supplies; unset, the engine's counters do.
+	number dsl.Template
+	// sets yields the sets that were added, in order. One that could not be built is nil.
+	sets iter.Seq2[int, *x12.Set]
+	// part returns a message from which the same component can take one set again.
+	part func(index int, set *x12.Set) engine.Message
+	// size is roughly the interchange's, in bytes.
+	size    int
+	entries []entry
+	// ta1s stand before the groups.
+	ta1s []x12.Segment
+	// answering is where the acknowledged group came from, if the sets are acknowledgements.
+	answering origin
+}
+
+// entry is what has been decided about one set.
+type entry struct {
+	engine.Document
+	cause   error
+	skipped bool
+}
+
+func (e *entry) goes() bool { return e.cause == nil && !e.skipped }
+
+// add checks a set. Content is what must stay the same for it to be the same document.
+func (a *assembly) add(set *x12.Set, content []byte) {
+	key, keyErr := a.keys.of(set)
+	cause := a.agreement.Prepare(set)
+	if cause == nil {
+		cause = keyErr
+	}
+	a.addEntry(set.ID, key, content, cause)
+}
+
+func (a *assembly) addEntry(kind, key string, content []byte, cause error) {
+	sum := sha256.Sum256(content)
+	// The clones keep the ledger from holding on to the whole batch.
+	document := engine.Document{Kind: strings.Clone(kind), Key: strings.Clone(key), Hash: hex.EncodeToString(sum[:16])}
+	a.entries = append(a.entries, entry{Document: document, cause: cause})
+}
+
+// finish sends on what may go. It takes a control number only when there is something to write.
+func (a *assembly) finish(ctx context.Context) error {
+	if err := a.screen(ctx); err != nil {
+		return err
+	}
+	a.setAside()
+	groups, err := a.groups()
+	if err != nil || len(groups)+len(a.ta1s) == 0 {
+		return err
+	}
+	control, err := a.drawNumbers(ctx, groups)
+	if err != nil {
+		return err
+	}
+	interchange, err := a.write(control, groups)
+	if err != nil {
+		return err
+	}
+	return a.send(interchange, control, groups)
+}
+
+func (a *assembly) screen(ctx context.Context) error {
+	documents := a.documents()
+	if len(documents) == 0 {
+		return nil
+	}
+	verdicts, err := a.step.Ledger().Screen(ctx, a.agreement.Relationship(), documents)
+	if err != nil {
+		return err
+	}
+	var skipped []string
+	for i := range a.entries {
+		e := &a.entries[i]
+		if !e.goes() || e.Key == "" {
+			continue
+		}
+		switch verdict := verdicts[0]; verdict.Action {
+		case store.Skip:
+			e.skipped = true
+			skipped = append(skipped, fmt.Sprintf("%s (%s)", label(e.Document), verdict.Reason))
+		case store.Conflict:
+			e.cause = errors.New(verdict.Reason)
+		}
+		verdicts = verdicts[1:]
+	}
+	if len(skipped) > 0 {
+		a.step.Note("skipped " + partner.List(skipped, ", "))
+	}
+	return nil
+}
+
+// documents returns the ledger's part of each set that still goes.
+func (a *assembly) documents() []engine.Document {
+	documents := make([]engine.Document, 0, len(a.entries))
+	for i := range a.entries {
+		if e := &a.entries[i]; e.goes() && e.Key != "" {
+			documents = append(documents, e.Document)
+		}
+	}
+	return documents
+}
+
+func (a *assembly) setAside() {
+	last := len(a.entries) - 1
+	for last >= 0 && a.entries[last].cause == nil {
+		last--
+	}
+	for i, set := range a.sets {
+		if i > last {
+			return
+		}
+		e := a.entries[i]
+		if e.cause == nil {
+			continue
+		}
+		aside := engine.Aside{Message: a.part(i, set), Label: label(e.Document), Cause: e.cause}
+		if e.Key == "" {
+			aside.Label += fmt.Sprintf(" %d of %d", i+1, len(a.entries))
+		} else {
+			aside.Relationship, aside.Document = a.agreement.Relationship(), e.Document
+		}
+		a.step.SetAside(aside)
+	}
+}

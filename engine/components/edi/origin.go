@@ -1,0 +1,83 @@
+package edi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine"
+)
+
+// The properties of a received set, read as Message.<Name>.
+const (
+	agreementProperty           = "Agreement"
+	interchangeSenderProperty   = "InterchangeSender"
+	interchangeReceiverProperty = "InterchangeReceiver"
+	interchangeControlProperty  = "InterchangeControlNumber"
+	usageProperty               = "Usage"
+	groupSenderProperty         = "GroupSender"
+	groupReceiverProperty       = "GroupReceiver"
+	groupControlProperty        = "GroupControlNumber"
+	versionProperty             = "Version"
+	transactionSetProperty      = "TransactionSet"
+	setControlProperty          = "SetControlNumber"
+)
+
+// origin is the envelopes that a set came in, as its message's properties. They stay with a set
+// that is set aside, and with the acknowledgement that answers it.
+type origin map[string]string
+
+// originOf leaves empty what belongs to an agreement, a group or a set that is nil.
+func originOf(agreement *partner.Agreement, interchange *x12.Interchange, group *x12.Group, set *x12.Set) origin {
+	if agreement == nil {
+		agreement = &partner.Agreement{}
+	}
+	if group == nil {
+		group = &x12.Group{}
+	}
+	if set == nil {
+		set = &x12.Set{}
+	}
+	return origin{
+		agreementProperty:           agreement.Name,
+		interchangeSenderProperty:   interchange.Sender.ID,
+		interchangeReceiverProperty: interchange.Receiver.ID,
+		interchangeControlProperty:  interchange.Control,
+		usageProperty:               usage(interchange.Test),
+		groupSenderProperty:         group.Sender,
+		groupReceiverProperty:       group.Receiver,
+		groupControlProperty:        group.Control,
+		versionProperty:             group.Version,
+		transactionSetProperty:      set.ID,
+		setControlProperty:          set.Control,
+	}
+}
+
+func usage(test bool) string {
+	if test {
+		return "test"
+	}
+	return "production"
+}
+
+func (o origin) known() bool { return o[interchangeSenderProperty] != "" }
+
+// wayBack is the relationship of what we send to the partner who sent this.
+func (o origin) wayBack() string {
+	return partner.Relationship(o[interchangeReceiverProperty], o[interchangeSenderProperty], o[usageProperty] == usage(true))
+}
+
+// originIn returns the origin that a message or its run carries, which is empty if it has none.
+func originIn(step engine.Step, message engine.Message) origin {
+	from := origin{}
+	for _, name := range originProperties() {
+		from[name] = cmp.Or(message.Properties[name], step.Env().Properties[name])
+	}
+	return from
+}
+
+func originProperties() []string {
+	return slices.Sorted(maps.Keys(originOf(nil, &x12.Interchange{}, nil, nil)))
+}

@@ -1,0 +1,147 @@
+package edi
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+type sentKey struct {
+	relationship, counter string
+	number                int64
+}
+
+// sentInterchange is one of ours, with the documents that last went out in it.
+type sentInterchange struct {
+	engine.NumberRecord
+	documents []*engine.DocumentRecord
+	byPlace   map[place]*engine.DocumentRecord
+	// file is read from the stored bytes when a reason needs a line number.
+	file *receivedFile
+	sets map[place]*x12.ReceivedSet
+}
+
+// place is GS06 and ST02, which some partners quote without their leading zeros.
+type place struct {
+	group int64
+	set   string
+}
+
+func placeOf(group, set string) place { return place{controlNumber(group), strings.TrimLeft(set, "0")} }
+
+func placeOfDocument(document engine.Document) place {
+	return place{document.Group, strings.TrimLeft(document.Position, "0")}
+}
+
+// controlNumber returns zero, which is never sent, for what is not a number.
+func controlNumber(text string) int64 {
+	number, _ := strconv.ParseInt(text, 10, 64)
+	return number
+}
+
+// find returns the interchange that an answer quotes. If there is none, it raises the alert and returns nil.
+func (m *matcher) find(ctx context.Context, a answer, counter, number string) (*sentInterchange, error) {
+	what := "group " + number
+	if counter == partner.InterchangeCounter {
+		what = "interchange " + number
+	}
+	sent, err := m.load(ctx, sentKey{a.from.wayBack(), counter, controlNumber(number)})
+	switch {
+	case err != nil:
+		return nil, err
+	case sent == nil:
+		m.unmatched(a, what)
+	case sent.State == store.NumberSkipped:
+		m.alert("unmatched", "%s answers %s, which is recorded as never delivered; ask whether its documents arrived twice", a.source(), what)
+		return nil, nil
+	}
+	return sent, nil
+}
+
+func (m *matcher) load(ctx context.Context, key sentKey) (*sentInterchange, error) {
+	if sent, known := m.sent[key]; known {
+		return sent, nil
+	}
+	record, found, err := m.step.Ledger().Number(ctx, key.relationship, key.counter, key.number)
+	if m.sent[key] = nil; !found || err != nil {
+		return nil, err
+	}
+	documents, err := m.query(ctx, engine.DocumentQuery{Relationship: key.relationship, Number: record.Number})
+	sent := &sentInterchange{NumberRecord: record, documents: documents, byPlace: make(map[place]*engine.DocumentRecord, len(documents))}
+	for _, document := range documents {
+		sent.byPlace[placeOfDocument(document.Document)] = document
+	}
+	m.sent[key] = sent
+	return sent, err
+}
+
+// query returns the same record for a document every time, so that a later answer sees an earlier one's change.
+func (m *matcher) query(ctx context.Context, query engine.DocumentQuery) ([]*engine.DocumentRecord, error) {
+	records, err := m.step.Ledger().Documents(ctx, query)
+	documents := make([]*engine.DocumentRecord, len(records))
+	for i, record := range records {
+		id := documentID{record.Relationship, record.Kind, record.Key}
+		if m.documents[id] == nil {
+			m.documents[id] = &records[i]
+		}
+		documents[i] = m.documents[id]
+	}
+	return documents, err
+}
+
+// byKey returns the one sent document that an 824's reference names, or nil.
+func (m *matcher) byKey(ctx context.Context, a answer) (*engine.DocumentRecord, error) {
+	if a.Reference == "" {
+		return nil, nil
+	}
+	documents, err := m.query(ctx, engine.DocumentQuery{Relationship: a.from.wayBack(), Key: a.Reference})
+	documents = slices.DeleteFunc(documents, func(d *engine.DocumentRecord) bool {
+		return d.Number == 0 || a.SetID != "" && d.Kind != a.SetID ||
+			a.ReferenceQualifier == "IV" && d.Kind != invoiceSet || a.ReferenceQualifier == "PO" && d.Kind == invoiceSet
+	})
+	if len(documents) != 1 {
+		return nil, err
+	}
+	return documents[0], err
+}
+
+// sentSet returns a set as it was written, or nil if there is none there or the bytes have been purged.
+func (m *matcher) sentSet(ctx context.Context, sent *sentInterchange, at place) (*x12.Set, error) {
+	if sent.sets == nil {
+		sent.sets = map[place]*x12.ReceivedSet{}
+		body, err := m.step.Ledger().SentBytes(ctx, sent.NumberRecord)
+		if len(body) == 0 || err != nil {
+			return nil, err
+		}
+		if sent.file, err = readFile(body, m.step.Application().Structures); err != nil {
+			return nil, nil //nolint:nilerr // A later step, such as encryption, changed the bytes. Reasons then give segment numbers.
+		}
+		for _, group := range sent.file.interchanges[0].Groups {
+			for _, set := range group.Sets {
+				sent.sets[placeOf(group.Control, set.Control)] = set
+			}
+		}
+	}
+	if set := sent.sets[at]; set != nil {
+		return onlySet(sent.file.texts[set])
+	}
+	return nil, nil
+}
+
+func (m *matcher) unmatched(a answer, what string) {
+	if a.from[usageProperty] == usage(true) {
+		what = "test " + what
+	}
+	text := fmt.Sprintf("%s matches nothing that was sent: there is no %s", a.source(), what)
+	if a.Status == x12.Rejected && a.Kind == adviceKind {
+		text += " (" + m.says(a, nil) + ")"
+	}
+	m.alert("unmatched", "%s", text)
+}

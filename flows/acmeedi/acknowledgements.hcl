@@ -1,0 +1,12 @@
+# The retailer leaves its 997s, 999s, TA1s and 824s in this folder. Each moves the state of the invoices that it names.
+receive_port "RetailcoAcknowledgements" {
+  tracking = setting.tracking
+  adapter "sftp" {
+    authentication = "RetailcoSftp"
+    directory      = "/outbound/acks"
+    poll_interval  = setting.poll_interval
+  }
+  inbound {
+    component "X12Disassembler" {}
+  }
+}

@@ -130,6 +130,9 @@ func (a *assembly) setAside() {
 	for last >= 0 && a.entries[last].cause == nil {
 		last--
 	}
+	if last < 0 {
+		return
+	}
 	for i, set := range a.sets {
 		if i > last {
 			return

@@ -136,7 +136,11 @@ func (a *assembly) writeGroup(writer *x12.Writer, g group) error {
 		if !e.goes() || e.Kind != g.kind {
 			continue
 		}
-		if err = a.clean(set); err == nil {
+		// A set that was read afresh has lost what cleaning changed.
+		if a.agreement.Envelope.Replace || isFunctionalAck(g.kind) {
+			err = a.clean(set)
+		}
+		if err == nil {
 			e.Position, err = writer.WriteSet(set)
 		}
 		if err != nil {

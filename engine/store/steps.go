@@ -5,13 +5,14 @@ import (
 	"time"
 )
 
-// StepOutcome is how a recorded attempt ended: done, terminated, or the State in which it left its delivery.
+// StepOutcome is how a recorded attempt ended: one of the outcomes below, or the State in which it left its delivery.
 type StepOutcome string
 
 // The outcomes that leave no delivery behind.
 const (
 	StepDone       StepOutcome = "done"
 	StepTerminated StepOutcome = "terminated"
+	StepAlert      StepOutcome = "alert"
 )
 
 // Step is one recorded attempt at a port.

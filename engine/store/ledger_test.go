@@ -1,0 +1,131 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+)
+
+const partners = "US>THEM"
+
+func invoice(key, hash string) Document { return Document{Kind: "810", Key: key, Hash: hash} }
+
+func (f *fixture) spend(d *Delivery, number int64, documents ...Document) error {
+	return f.commit(Commit{Update: d, Spend: &Spend{Port: out, Run: d.Run, Delivery: d.ID, Body: NewBody([]byte("bytes")), Spending: Spending{
+		Relationship: partners, Number: Number{"ISA13", number}, Also: []Number{{"GS06", number}}, Documents: documents, AcknowledgeWithin: time.Hour}}})
+}
+
+func (f *fixture) send(number int64, documents ...Document) *Delivery {
+	f.Helper()
+	d := f.running("batch")
+	f.ok(f.spend(d, number, documents...))
+	f.ok(f.commit(Commit{Finish: d, Settle: &Settlement{partners, number, NumberSent, "there"},
+		Steps: []*Step{{Run: d.Run, Delivery: d.ID, Port: out, Outcome: StepDone, Number: number, Body: d.Body}}}))
+	return d
+}
+
+func (f *fixture) screen(resend int64, documents ...Document) (actions string) {
+	f.Helper()
+	for _, verdict := range get(f.Screen(f.Context(), partners, documents, resend))(f) {
+		actions += []string{"send ", "skip ", "conflict "}[verdict.Action]
+	}
+	return actions
+}
+
+func (f *fixture) document(key string) DocumentRecord {
+	f.Helper()
+	return get(f.Documents(f.Context(), DocumentQuery{Key: key}))(f)[0]
+}
+
+func TestANumberIsNeverSpentTwice(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		d := f.running("batch")
+		f.ok(f.spend(d, 5))
+		f.ok(f.commit(Commit{Settle: &Settlement{partners, 5, NumberSkipped, "refused"}}))
+		var spent *SpentError
+		same(f, errors.As(f.spend(d, 5), &spent) && spent.Highest == 5, true)
+		counter := Counter{Relationship: partners, Name: "ISA13", Start: 1, Max: 9}
+		same(f, get(f.Draw(f.Context(), counter, 1))(f), 6)
+
+		f.refused(f.Advance(f.Context(), "operator", partners, "ISA13", 5))
+		f.ok(f.Advance(f.Context(), "operator", partners, "ISA13", 8))
+		same(f, errors.As(f.spend(d, 7), &spent), true)
+		same(f, get(f.Draw(f.Context(), counter, 1))(f), 9)
+		_, err := f.Draw(f.Context(), counter, 1)
+		f.fails(err, ErrExhausted)
+	})
+}
+
+// The verdict and the claim are written separately, so each state is tried against both.
+func TestScreeningAgreesWithTheClaim(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		number := int64(0)
+		for state, want := range map[DocumentState]string{Waiting: "send send ", Aside: "send send ", Abandoned: "send send ", Rejected: "skip send ",
+			Sending: "skip conflict ", Sent: "skip conflict ", Doubted: "skip conflict ", Accepted: "skip conflict ",
+			AcceptedWithErrors: "skip conflict ", Overdue: "skip conflict "} {
+			got := ""
+			for _, hash := range []string{"first", "other"} {
+				key := string(state) + hash
+				number += 2
+				f.send(number, invoice(key, "first"))
+				f.ok(f.commit(Commit{Changes: []DocumentChange{{Relationship: partners, Kind: "810", Key: key, Number: number, State: state}}}))
+				verdict := f.screen(0, invoice(key, hash))
+				if err := f.spend(f.running("again"), number+1, invoice(key, hash)); verdict == "send " {
+					f.ok(err)
+				} else {
+					f.fails(err, ErrRace)
+				}
+				got += verdict
+			}
+			same(f, fmt.Sprint(state, ": ", got), fmt.Sprint(state, ": ", want))
+		}
+		same(f, f.screen(0, invoice("new", "a"), invoice("new", "a"), invoice("new", "b")), "send skip conflict ")
+	})
+}
+
+func TestADoubtHoldsTheClaimUntilItIsResolved(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		d := f.running("batch")
+		f.ok(f.spend(d, 1, invoice("A", "a")))
+		d.State = InDoubt
+		f.ok(f.commit(Commit{Update: d, Settle: &Settlement{partners, 1, NumberDoubted, "cut off"}}))
+		same(f, f.screen(0, invoice("A", "a")), "skip ")
+		f.refused(f.Resume(f.Context(), "operator", d.ID, Body{}))
+		_, err := f.Terminate(f.Context(), "operator", d.ID)
+		f.refused(err)
+		f.ok(f.Resolve(f.Context(), "operator", d.ID, false))
+		same(f, f.screen(0, invoice("A", "a")), "send ")
+		same(f, get(f.Terminate(f.Context(), "operator", d.ID))(f)[0].Key, "A")
+		story := ""
+		for _, event := range f.document("A").Story {
+			story += string(event.State) + " "
+		}
+		same(f, story, "sending in_doubt waiting abandoned ")
+	})
+}
+
+func TestAResendTakesOnlyWhatThePartnerHasNotAccepted(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		batch := []Document{invoice("A", "a"), invoice("B", "b")}
+		sent := f.send(1, batch...)
+		f.ok(f.commit(Commit{Changes: []DocumentChange{{Relationship: partners, Kind: "810", Key: "A", Number: 1, State: Accepted}}}))
+		again := get(f.Resend(f.Context(), "operator", sent.ID, nil))(f)
+		same(f, f.screen(again.ID, batch...), "skip send ")
+		_, err := f.Resend(f.Context(), "operator", sent.ID, nil)
+		f.refused(err)
+	})
+}
+
+func TestAnOverdueDocumentIsMarkedOnceAndPublished(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		f.send(1, invoice("A", "a"))
+		same(f, len(get(f.DueDocuments(f.Context(), "App", time.Now(), 10))(f)), 0)
+		f.ok(f.RegisterPorts(f.Context(), nil, []PortDefinition{{Name: "App/" + EventsPort, Kind: "internal"}}))
+		due := get(f.DueDocuments(f.Context(), "App", time.Now().Add(2*time.Hour), 10))(f)
+		f.ok(f.commit(Commit{Overdue: due}))
+		f.fails(f.commit(Commit{Overdue: due}), ErrRace)
+		same(f, f.document("A").State, Overdue)
+		same(f, get(f.Backlog(f.Context(), "App/"+EventsPort, 10))(f), 1)
+	})
+}

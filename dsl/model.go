@@ -12,6 +12,8 @@ type Project struct {
 	// Root is the folder that holds the flows folder.
 	Root, Profile string
 	Applications  []*Application
+	// Digest changes when any file of the loaded flows, their profile or the maps does. Nodes compare it.
+	Digest string
 
 	secrets *redactor
 }

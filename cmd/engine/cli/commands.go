@@ -6,5 +6,6 @@ import "github.com/spf13/cobra"
 var commands = []func(*app) *cobra.Command{
 	// One line each, in alphabetical order.
 	fmtCommand,
+	runCommand,
 	validateCommand,
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -22,28 +20,6 @@ func (a *app) load(command *cobra.Command, options dsl.LoadOptions) (*dsl.Projec
 	}
 	a.redact = project.Redact
 	return project, nil
-}
-
-// locate returns the state folder and the store's URL, which is empty for the embedded store. A flag comes before
-// the profile, and the default is .engine/<profile> beside the flows folder.
-func (a *app) locate(command *cobra.Command) (state, store string, err error) {
-	if err := checkProfileName(a.profile); err != nil {
-		return "", "", err
-	}
-	if a.state == "" || a.store == "" {
-		var diags dsl.Diagnostics
-		if state, store, diags = dsl.Locate(a.loadOptions()); diags.HasErrors() {
-			return "", "", a.report(command, diags)
-		}
-	}
-	return cmp.Or(a.state, state, filepath.Join(a.flowsDir, "..", ".engine", a.profile)), cmp.Or(a.store, store), nil
-}
-
-func checkProfileName(name string) error {
-	if !filepath.IsLocal(name) || filepath.Base(name) != name {
-		return usagef("--profile takes a name such as production, not a path")
-	}
-	return nil
 }
 
 // report prints diagnostics on standard error, and returns errReported if any is an error.

@@ -1,0 +1,202 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+const (
+	// A port's healthy steps, and a step's notes, are counted once this many have been printed.
+	printedPerPort = 20
+	printedPerStep = 20
+)
+
+// stepPrinter prints what goes where during a single run.
+type stepPrinter struct {
+	*runner
+	project  *dsl.Project
+	width    int
+	terminal bool
+
+	mu      sync.Mutex
+	healthy map[string]int
+	steps   int
+}
+
+func (r *runner) runOnce(ctx context.Context, options engine.Options) (err error) {
+	printer := &stepPrinter{runner: r, project: options.Project, healthy: map[string]int{}, terminal: isTerminal(r.errOut)}
+	for _, application := range options.Project.Applications {
+		for _, port := range application.Ports {
+			printer.width = max(printer.width, len(printer.name(port.Key())))
+		}
+	}
+	options.Observe, options.QuietSteps = printer.print, !r.flags.verbose
+	if r.engine, err = engine.New(options); err != nil {
+		return err
+	}
+	stopProgress := printer.showProgress()
+	summary, err := r.engine.RunOnce(ctx)
+	stopProgress()
+	if ctx.Err() != nil {
+		return errors.New("interrupted; what is unfinished is stored, and the next run takes it up")
+	} else if err != nil {
+		return err
+	}
+	return printer.summarise(summary)
+}
+
+func (p *stepPrinter) name(port string) string {
+	if _, short, ok := strings.Cut(port, "/"); ok && len(p.project.Applications) == 1 {
+		return short
+	}
+	return port
+}
+
+// showProgress keeps a line on a terminal moving while long work goes on.
+func (p *stepPrinter) showProgress() (stop func()) {
+	done, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		for began := time.Now(); p.terminal; {
+			select {
+			case <-done:
+				p.clearProgress()
+				return
+			case <-time.After(time.Second):
+			}
+			p.mu.Lock()
+			fmt.Fprintf(p.errOut, "\r\x1b[Kworking for %s, %d steps done", time.Since(began).Round(time.Second), p.steps)
+			p.mu.Unlock()
+		}
+	}()
+	return func() {
+		close(done)
+		<-stopped
+	}
+}
+
+func (p *stepPrinter) clearProgress() {
+	if p.terminal {
+		fmt.Fprint(p.errOut, "\r\x1b[K")
+	}
+}
+
+func (p *stepPrinter) print(event engine.Event) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.steps++
+	if event.Error == "" && event.Number == 0 && len(event.Parked)+len(event.Alerts) == 0 {
+		if p.healthy[event.Port]++; p.healthy[event.Port] > printedPerPort {
+			return
+		}
+	}
+	p.clearProgress()
+	lines := slices.Concat([]string{p.headline(event)}, firstFew(event.Notes))
+	for _, alert := range firstFew(event.Alerts) {
+		lines = append(lines, "alert: "+alert)
+	}
+	var parked []string
+	for _, part := range event.Parked {
+		parked = append(parked, fmt.Sprintf("%s as %d: %s", strings.ReplaceAll(string(part.State), "_", " "), part.ID, part))
+	}
+	lines = append(lines, firstFew(parked)...)
+	if event.Command != "" && event.Outcome != store.StepOutcome(store.Retrying) {
+		lines = append(lines, "next: "+strings.ReplaceAll(event.Command, "\n", "\n  or: "))
+	}
+	p.printLines(event.Port, strings.Join(lines, "\n"))
+}
+
+func (p *stepPrinter) printLines(port, text string) {
+	text = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+	fmt.Fprintf(p.out, "%-*s  %s\n", p.width, p.name(port), strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", p.width+4)))
+}
+
+func firstFew(lines []string) []string {
+	if len(lines) <= printedPerStep {
+		return lines
+	}
+	return append(lines[:printedPerStep:printedPerStep], fmt.Sprintf("and %d more", len(lines)-printedPerStep))
+}
+
+func (p *stepPrinter) headline(event engine.Event) string {
+	number := ""
+	if event.Number != 0 {
+		number = fmt.Sprintf(" under control number %d", event.Number)
+	}
+	switch {
+	case event.Outcome == store.StepOutcome(store.Retrying):
+		return fmt.Sprintf("attempt %d%s failed, next in %s: %s", event.Attempt, number, event.RetryIn, event.Error)
+	case event.Error != "":
+		return fmt.Sprintf("%s as %d: %s", strings.ReplaceAll(string(event.Outcome), "_", " "), event.Delivery, event.Error)
+	case event.Outcome == store.StepAlert:
+		return "needs attention"
+	case event.Kind == dsl.ReceivePort && event.Published > 1:
+		return fmt.Sprintf("run %d: received %s, as %d messages", event.Run, p.place(event.Address), event.Published)
+	case event.Kind == dsl.ReceivePort:
+		return fmt.Sprintf("run %d: received %s", event.Run, p.place(event.Address))
+	case event.Sent && event.Published > 0:
+		return "called " + p.place(event.Address)
+	case event.Sent && event.Address != "":
+		return fmt.Sprintf("sent%s to %s", number, p.place(event.Address))
+	case event.Sent:
+		return "sent" + number
+	case event.Kind == dsl.SendPort && event.Published == 0:
+		return "nothing to send"
+	}
+	return "done"
+}
+
+// place shows a file on the sandbox's SFTP server as the local file that it is.
+func (p *stepPrinter) place(address string) string {
+	if p.sandbox != nil {
+		address = p.sandbox.LocalPath(address)
+	}
+	if filepath.IsAbs(address) {
+		return shortPath(address)
+	}
+	return address
+}
+
+func (p *stepPrinter) summarise(summary engine.Summary) error {
+	for _, port := range slices.Sorted(maps.Keys(p.healthy)) {
+		if more := p.healthy[port] - printedPerPort; more > 0 {
+			p.printLines(port, fmt.Sprintf("and %d more", more))
+		}
+	}
+	for _, port := range slices.Sorted(maps.Keys(summary.Problems)) {
+		p.printLines(port, "could not be emptied: "+summary.Problems[port])
+	}
+	for _, port := range summary.Waiting {
+		p.printLines(port, "has work waiting, but is stopped, held, removed or behind a suspended message")
+	}
+	suggest := func(words string) string { return strings.TrimSpace("engine " + words + " " + p.commandFlags()) }
+	switch {
+	case summary.Held:
+		fmt.Fprintf(p.out, "Send ports are held: %s. See: %s\n", store.RestoredReason, suggest("status"))
+	case summary.Parked > 0:
+		fmt.Fprintf(p.out, "Finished, with %d left for a person. See: %s\n", summary.Parked, suggest("suspended"))
+	case len(summary.Problems) > 0:
+		fmt.Fprintf(p.out, "Finished, but not every source could be read. See: %s\n", suggest("status"))
+	default:
+		fmt.Fprintln(p.out, "Finished.")
+		return nil
+	}
+	return errReported
+}

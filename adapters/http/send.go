@@ -35,11 +35,15 @@ func (s *SendSettings) Check(c *dsl.Check) {
 
 // Describe implements dsl.Describer.
 func (s *SendSettings) Describe() dsl.Traits {
-	traits := dsl.Traits{ResponseType: "HttpResponse", TwoWay: true, Properties: []string{"StatusCode"}}
+	traits := dsl.Traits{ResponseType: "HttpResponse", TwoWay: true, Properties: []string{"StatusCode"}, IgnoresBody: !s.hasBody()}
 	if s.Method == http.MethodGet {
 		traits.OnDoubt = dsl.DoubtRepeat
 	}
 	return traits
+}
+
+func (s *SendSettings) hasBody() bool {
+	return s.Method != http.MethodGet && s.Method != http.MethodDelete
 }
 
 // OpenSender implements engine.SenderSettings.
@@ -102,9 +106,8 @@ func (s *sender) newCall(ctx context.Context, request *engine.Request) (*http.Re
 	if err != nil {
 		return nil, fmt.Errorf("url: %w", err)
 	}
-	hasBody := s.Method != http.MethodGet && s.Method != http.MethodDelete
 	var body []byte
-	if hasBody {
+	if s.hasBody() {
 		body = request.Body
 	}
 	call, err := http.NewRequestWithContext(ctx, s.Method, address, bytes.NewReader(body))
@@ -115,7 +118,7 @@ func (s *sender) newCall(ctx context.Context, request *engine.Request) (*http.Re
 		return nil, err
 	}
 	call.Header.Set("User-Agent", "Waybill")
-	if hasBody {
+	if s.hasBody() {
 		call.Header.Set("Content-Type", contentType(request.Format))
 	}
 	if s.IdempotencyHeader != "" {

@@ -23,7 +23,7 @@ func (s *SendSettings) Check(c *dsl.Check) { s.check(c, maps.Keys(s.Parameters))
 
 // Describe implements dsl.Describer.
 func (s *SendSettings) Describe() dsl.Traits {
-	return dsl.Traits{ResponseType: resultType, Format: document.Format(s.Result), TwoWay: true}
+	return dsl.Traits{ResponseType: resultType, Format: document.Format(s.Result), TwoWay: true, IgnoresBody: true}
 }
 
 // OpenSender implements engine.SenderSettings.

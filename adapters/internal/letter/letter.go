@@ -62,7 +62,9 @@ func (s *Settings) Check(c *dsl.Check) {
 }
 
 // Describe implements dsl.Describer. A second copy of a mail does less harm than none.
-func (s *Settings) Describe() dsl.Traits { return dsl.Traits{OnDoubt: dsl.DoubtRepeat} }
+func (s *Settings) Describe() dsl.Traits {
+	return dsl.Traits{OnDoubt: dsl.DoubtRepeat, IgnoresBody: s.Body.IsSet() && !s.Attachment.IsSet()}
+}
 
 // Compose renders the mail for a request. Its errors are permanent.
 func (s *Settings) Compose(request *engine.Request) (*Letter, error) {

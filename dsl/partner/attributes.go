@@ -127,7 +127,7 @@ func (a attributes) texts(name string) []string {
 func (a attributes) choice(name string, choices ...string) string {
 	chosen := choices[0]
 	if a.text(name, &chosen) && !slices.Contains(choices, chosen) {
-		a.invalid(name, "%q is not one of: %s.%s", chosen, strings.Join(choices, ", "), source.DidYouMean(chosen, choices))
+		a.invalid(name, "%q is not allowed here.%s", chosen, source.Suggest(chosen, choices))
 		return choices[0]
 	}
 	return chosen
@@ -156,13 +156,7 @@ func (a attributes) count(name string, most int64, target *int64) {
 func lookUp[T any](a attributes, attribute, blockType, name string, known map[string]*T) *T {
 	if known[name] == nil {
 		a.errorf(a.at(attribute), "Unknown "+blockType, "There is no %s %q in this flow.%s",
-			blockType, name, source.DidYouMean(name, slices.Sorted(maps.Keys(known))))
+			blockType, name, source.Suggest(name, slices.Sorted(maps.Keys(known))))
 	}
 	return known[name]
-}
-
-// sentence turns an error into a diagnostic's detail.
-func sentence(err error) string {
-	text := err.Error()
-	return strings.ToUpper(text[:1]) + text[1:] + "."
 }

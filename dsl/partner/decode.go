@@ -79,7 +79,7 @@ func (d *decoder) agreement(block *hcl.Block, parties map[string]*party, guides 
 	a.guides(guides, agreement.Guides)
 	if a.syntax(&envelope.Syntax) && envelope.Sender.ID != "" && envelope.Receiver.ID != "" {
 		if err := agreement.prepare(); err != nil {
-			d.errorf(block.DefRange, "Invalid agreement", "%s", sentence(err))
+			d.errorf(block.DefRange, "Invalid agreement", "%s", source.Sentence(err))
 		}
 	}
 	return agreement
@@ -100,7 +100,7 @@ func (a attributes) syntax(syntax *x12.Syntax) bool {
 	valid := true
 	check := func(at hcl.Range, name string, part x12.Syntax) {
 		if err := part.Validate(); err != nil {
-			a.errorf(at, "Invalid "+name, "%s", sentence(err))
+			a.errorf(at, "Invalid "+name, "%s", source.Sentence(err))
 			valid = false
 		}
 	}
@@ -128,9 +128,9 @@ func (a attributes) zone(target **time.Location) {
 	if !a.text("time_zone", &name) {
 		return
 	}
-	zone, err := time.LoadLocation(name)
+	zone, err := source.LoadZone(name)
 	if err != nil {
-		a.invalid("time_zone", "%q is not an IANA time zone, such as \"America/Chicago\" or \"UTC\".", name)
+		a.invalid("time_zone", "%s", source.Sentence(err))
 		return
 	}
 	*target = zone
@@ -158,7 +158,7 @@ func (a attributes) acknowledgements(agreement *Agreement) {
 	}
 	var err error
 	if agreement.AcknowledgeWithin, err = source.ParseDuration(within); err != nil {
-		a.invalid("acknowledge_within", "%s", sentence(err))
+		a.invalid("acknowledge_within", "%s", source.Sentence(err))
 	}
 }
 

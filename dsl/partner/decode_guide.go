@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"example.com/waybill/dsl/source"
 	"example.com/waybill/dsl/x12"
 	"example.com/waybill/dsl/xpath"
 )
@@ -75,7 +76,7 @@ func (d *decoder) elementRule(block *hcl.Block, segment string) elementRule {
 	if a.text("pattern", &rule.patternText) {
 		var err error
 		if rule.pattern, err = regexp.Compile("^(?:" + rule.patternText + ")$"); err != nil {
-			a.invalid("pattern", "%s", sentence(err))
+			a.invalid("pattern", "%s", source.Sentence(err))
 		}
 	}
 	return rule
@@ -98,7 +99,7 @@ func (a attributes) path(name string) *xpath.Expr {
 	}
 	expr, err := xpath.Compile(text, nil)
 	if err != nil {
-		a.invalid(name, "%s", sentence(err))
+		a.invalid(name, "%s", source.Sentence(err))
 	}
 	return expr
 }

@@ -28,7 +28,7 @@ func (d *X12Disassembler) Check(c *dsl.Check) {
 		messageType := c.Application.MessageTypes[name]
 		switch {
 		case messageType == nil:
-			c.Errorf("message_types", "There is no message type %q.%s", name, source.DidYouMean(name, slices.Sorted(maps.Keys(c.Application.MessageTypes))))
+			c.Errorf("message_types", "There is no message type %q.%s", name, source.Suggest(name, slices.Sorted(maps.Keys(c.Application.MessageTypes))))
 		case messageType.Codec.TransactionSet == "":
 			c.Errorf("message_types", "The message type %q needs format = \"x12\" and a transaction_set.", name)
 		case d.types[messageType.Codec.TransactionSet] != nil:
@@ -62,7 +62,7 @@ func (d *X12Disassembler) checkAgreements(c *dsl.Check) {
 
 // Describe implements dsl.Describer.
 func (d *X12Disassembler) Describe() dsl.Traits {
-	traits := dsl.Traits{Format: document.X12, Properties: originProperties()}
+	traits := dsl.Traits{Format: document.X12, Properties: originProperties(), Consumes: len(d.types) == 0}
 	for _, kind := range slices.Sorted(maps.Keys(d.types)) {
 		traits.Emits = append(traits.Emits, d.types[kind])
 	}

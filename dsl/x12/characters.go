@@ -64,9 +64,6 @@ func (a *Alphabet) Clean(set *Set) error {
 		return err
 	}
 	for i, segment := range set.Segments {
-		if err := checkSegmentID(segment.ID()); err != nil {
-			return fmt.Errorf("segment %d: %w", i+firstPosition, err)
-		}
 		for n := 1; n < len(segment); n++ {
 			if a.plain(segment[n]) {
 				continue
@@ -76,6 +73,9 @@ func (a *Alphabet) Clean(set *Set) error {
 				return elementError(i, segment, n, err)
 			}
 			segment[n] = cleaned
+		}
+		if err := checkSegment(segment); err != nil {
+			return fmt.Errorf("segment %d: %w", i+firstPosition, err)
 		}
 	}
 	kept := set.Segments[:0]
@@ -102,12 +102,16 @@ func (a *Alphabet) checkHeader(set *Set) error {
 	return nil
 }
 
-func checkSegmentID(id string) error {
+func checkSegment(segment Segment) error {
+	id := segment.ID()
 	if !ValidSegmentID(id) {
 		return fmt.Errorf("%s is not a segment id", quote(id))
 	}
 	if IsEnvelope(id) {
 		return fmt.Errorf("%s belongs to the envelope and cannot stand inside a set", id)
+	}
+	if id == "BIN" && segment.number(1) != len(trimMarks(segment.element(2))) {
+		return fmt.Errorf("BIN01 must be %d, the length of BIN02", len(segment.element(2)))
 	}
 	return nil
 }
@@ -121,7 +125,8 @@ func (a *Alphabet) plain(text string) bool {
 	return true
 }
 
-// clean returns the element with only characters that can be carried.
+// clean returns the element with only characters that can be carried, and
+// without trailing empty components.
 func (a *Alphabet) clean(element string, replace bool) (string, error) {
 	var cleaned strings.Builder
 	for element != "" {
@@ -147,10 +152,15 @@ func (a *Alphabet) clean(element string, replace bool) (string, error) {
 		}
 		cleaned.WriteString(character)
 	}
-	if replace {
-		return strings.TrimRight(cleaned.String(), " "), nil
+	repeats := strings.Split(cleaned.String(), repeatMark)
+	for i, repeat := range repeats {
+		components := strings.Split(repeat, componentMark)
+		for j := 0; replace && j < len(components); j++ {
+			components[j] = strings.TrimRight(components[j], " ")
+		}
+		repeats[i] = Composite(components...)
 	}
-	return cleaned.String(), nil
+	return Repeat(repeats...), nil
 }
 
 func (a *Alphabet) refusal(character string) error {

@@ -87,10 +87,14 @@ func (p *isaParser) lastDelimiters() (component, terminator string) {
 		return "", "\n"
 	}
 	component = p.next()
-	if p.endsLine() {
-		return component, "\n"
+	if !p.endsLine() {
+		return component, p.next()
 	}
-	return component, p.next()
+	gs := strings.TrimLeft(p.rest, " \t\r\n")
+	if end := strings.IndexAny(gs, "\r\n"); end > 0 && isDelimiter(component) && strings.HasSuffix(gs[:end], component) {
+		return "", "\n" // it ends the next line too, so ISA16 was left out
+	}
+	return component, "\n"
 }
 
 func (p *isaParser) endsLine() bool {
@@ -119,6 +123,6 @@ func (r *Reader) checkISA() {
 		r.fault(InterchangeLevel, noteBadUsage, "ISA15 %s is not P (production), T (test) or I (information)", quote(usage))
 	}
 	if in.Delimiters.Component == "" {
-		r.fault(InterchangeLevel, noteBadComponent, "ISA16 %s is not a component separator", quote(in.ISA[16]))
+		r.fault(InterchangeLevel, noteBadComponent, "ISA16, the component separator, is missing or is not a delimiter")
 	}
 }

@@ -61,6 +61,13 @@ func NewReader(source io.Reader, structures *Structures) *Reader {
 	return r
 }
 
+// ReuseSets makes reading faster for a caller that keeps no set: each event's
+// Set.Segments are then overwritten by the next. The strings in them stay valid.
+func (r *Reader) ReuseSets() *Reader {
+	r.reuse = true
+	return r
+}
+
 // Segments returns how many segments have been read.
 func (r *Reader) Segments() int { return r.at.Segment }
 

@@ -84,9 +84,6 @@ func (r *Reader) beginGroup(gs Segment) {
 	if control := r.group.Control; !allDigits(control) || len(control) > 9 {
 		r.fault(GroupLevel, groupBadControl, "GS06 %s is not a number of 1 to 9 digits", quote(control))
 	}
-	if separator := r.delimiters.Component; r.byLine && separator != "" && strings.HasSuffix(gs[len(gs)-1], separator) {
-		r.fault(InterchangeLevel, noteBadComponent, "ISA16 is missing: %q stands in its place, but ends GS like a segment terminator", separator)
-	}
 }
 
 func (r *Reader) endGroup(ge Segment) {

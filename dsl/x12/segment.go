@@ -5,10 +5,7 @@
 // (see ParseSets). Neither form depends on a partner's delimiters.
 package x12
 
-import (
-	"fmt"
-	"strings"
-)
+import "strings"
 
 // Inside an element, these bytes stand for the separators. UTF-8 never uses
 // them, so no text can be mistaken for structure.
@@ -99,7 +96,7 @@ func (s Segment) element(n int) string {
 }
 
 // ElementID returns the reference of an element, such as "BIG02".
-func ElementID(segment string, n int) string { return fmt.Sprintf("%s%02d", segment, n) }
+func ElementID(segment string, n int) string { return segment + padded(int64(n), 2) }
 
 // ValidSegmentID reports whether id is a capital letter followed by one or two
 // capitals or digits.

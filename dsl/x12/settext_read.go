@@ -6,6 +6,8 @@ import (
 	"iter"
 	"strings"
 	"unicode/utf8"
+
+	"example.com/waybill/dsl/source"
 )
 
 // ParseSets reads set text: one or more sets without envelopes, each beginning
@@ -26,7 +28,12 @@ func ParseSets(body []byte) ([]*Set, error) {
 // Sets is ParseSets one set at a time, for large batches. An error ends it.
 func Sets(body []byte) iter.Seq2[*Set, error] {
 	return func(yield func(*Set, error) bool) {
-		parser := textParser{rest: string(body), line: 1}
+		text, err := source.Text(body)
+		if err != nil {
+			yield(nil, fmt.Errorf("X12 set text: %w", err))
+			return
+		}
+		parser := textParser{rest: string(text), line: 1}
 		if err := parser.parse(yield); err != nil {
 			yield(nil, fmt.Errorf("X12 set text, line %d: %w", parser.line, err))
 		}
@@ -106,7 +113,7 @@ func (p *textParser) readSegment() error {
 	text, start, plain := p.rest, 0, true
 	for i := 0; i < len(text); i++ {
 		c := text[i]
-		if c < utf8.RuneSelf && textEscapes[c] == "" {
+		if textEscapes[c] == "" {
 			continue
 		}
 		switch c {
@@ -137,9 +144,6 @@ func (p *textParser) readSegment() error {
 }
 
 func unescape(text string) (string, error) {
-	if !utf8.ValidString(text) {
-		return "", errors.New("the text is not valid UTF-8")
-	}
 	element := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
 		c := text[i]
@@ -174,33 +178,4 @@ func quote(value string) string {
 		return fmt.Sprintf("%.*q...", shown, value)
 	}
 	return fmt.Sprintf("%q", value)
-}
-
-// segmentBuffer gathers one set's segments in reused memory, so that the
-// finished set costs two allocations.
-type segmentBuffer struct {
-	elements []string
-	ends     []int // where each kept segment ends in elements
-	kept     int   // where the pending segment begins
-}
-
-func (b *segmentBuffer) pending() Segment { return b.elements[b.kept:] }
-func (b *segmentBuffer) discard()         { b.elements = b.elements[:b.kept] }
-
-func (b *segmentBuffer) keep() {
-	b.kept = len(b.elements)
-	b.ends = append(b.ends, b.kept)
-}
-
-func (b *segmentBuffer) take() []Segment {
-	elements := make([]string, b.kept)
-	copy(elements, b.elements)
-	segments := make([]Segment, len(b.ends))
-	start := 0
-	for i, end := range b.ends {
-		segments[i] = elements[start:end:end]
-		start = end
-	}
-	b.elements, b.ends, b.kept = b.elements[:0], b.ends[:0], 0
-	return segments
 }

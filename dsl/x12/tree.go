@@ -104,7 +104,7 @@ func (t *treeBuilder) addSetText(text []byte) error {
 }
 
 func (t *treeBuilder) addInterchanges(body []byte) error {
-	for event, err := range NewReader(bytes.NewReader(body), t.structures).Events() {
+	for event, err := range NewReader(bytes.NewReader(body), t.structures).ReuseSets().Events() {
 		if err != nil {
 			return err
 		}

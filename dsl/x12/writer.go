@@ -18,7 +18,7 @@ type Writer struct {
 	out        []byte
 	err        error
 
-	groups       int64
+	groups       []int64 // their control numbers
 	group        GroupHeader
 	groupOpen    bool
 	sets         int64 // in the open group
@@ -68,7 +68,7 @@ func (w *Writer) writeISA() {
 func (w *Writer) WriteTA1(ta1 Segment) error {
 	switch {
 	case w.err != nil:
-	case ta1.ID() != "TA1" || w.groups > 0:
+	case ta1.ID() != "TA1" || w.groups != nil:
 		w.err = errors.New("only a TA1 segment can stand before the groups, and nowhere else")
 	default:
 		w.acknowledges = true
@@ -94,7 +94,7 @@ func (w *Writer) BeginGroup(group GroupHeader) error {
 		w.alphabet.checkField("the group's version", group.Version, 6, 12),
 		checkControl("the group control number", group.Control),
 	)
-	if w.err == nil && group.Control == w.group.Control {
+	if w.err == nil && slices.Contains(w.groups, group.Control) {
 		w.err = fmt.Errorf("the group control number %d is used twice", group.Control)
 	}
 	if w.err != nil {
@@ -107,7 +107,7 @@ func (w *Writer) BeginGroup(group GroupHeader) error {
 	w.control("GS", group.FunctionalID, group.Sender, group.Receiver, date, e.Time.Format("1504"),
 		padded(group.Control, 1), "X", group.Version)
 	w.group, w.groupOpen, w.sets = group, true, 0
-	w.groups++
+	w.groups = append(w.groups, group.Control)
 	return nil
 }
 
@@ -143,7 +143,7 @@ func (w *Writer) writeSet(set *Set) (string, error) {
 	}
 	count := int64(2)
 	for i, segment := range set.Segments {
-		err := checkSegmentID(segment.ID())
+		err := checkSegment(segment)
 		if segment = trimEmpty(segment); err == nil && len(segment) > 1 {
 			err = w.segment(i, segment)
 			count++
@@ -162,10 +162,10 @@ func (w *Writer) Finish() ([]byte, error) {
 	if w.endGroup(); w.err != nil {
 		return nil, w.err
 	}
-	if w.groups == 0 && !w.acknowledges {
+	if w.groups == nil && !w.acknowledges {
 		return nil, errors.New("the interchange is empty")
 	}
-	w.control("IEA", padded(w.groups, 1), padded(w.envelope.Control, 9))
+	w.control("IEA", padded(int64(len(w.groups)), 1), padded(w.envelope.Control, 9))
 	w.err = errors.New("the interchange is already finished")
 	return w.out, nil
 }
@@ -199,10 +199,11 @@ func (w *Writer) segment(index int, segment Segment) error {
 	for n := 1; n < len(segment); n++ {
 		element := segment[n]
 		if !w.alphabet.plain(element) {
-			if _, err := w.alphabet.clean(element, false); err != nil {
+			cleaned, err := w.alphabet.clean(element, false)
+			if err != nil {
 				return elementError(index, segment, n, err)
 			}
-			element = strings.ReplaceAll(trimMarks(element), componentMark, d.Component)
+			element = strings.ReplaceAll(cleaned, componentMark, d.Component)
 			element = strings.ReplaceAll(element, repeatMark, d.Repetition)
 		}
 		out = append(append(out, d.Element[0]), element...)

@@ -75,3 +75,92 @@ func TestWriterGivesTheSampleByteForByte(t *testing.T) {
 		t.Fatalf("got %s, %v", got, err)
 	}
 }
+
+func TestCharacterPolicy(t *testing.T) {
+	for _, c := range []struct {
+		syntax      Syntax
+		value, want string
+	}{
+		{Syntax{}, "a^b", `holds "^", which is outside the extended character set`},
+		{Syntax{}, "A*B", `segment 2, N102: "A*B" holds "*", the element separator`},
+		{Syntax{}, "A\nB", "holds a line break"},
+		{Syntax{}, "Müller", `holds "ü", which is outside the extended character set`},
+		{Syntax{}, "A\xe9", "is not valid UTF-8"},
+		{Syntax{}, Repeat("A", "B"), "repeats, which version 004010 does not allow"},
+		{Syntax{Version: "005010"}, "a^b", "the repetition separator"},
+		{Syntax{Characters: Basic}, "Acme", "outside the basic character set"},
+		{Syntax{Characters: Unicode}, "東京 Müller", "=東京 Müller"},
+		{Syntax{Replace: true}, "Müller’s Straße*5\r\nŁódź~", "=Muller's Strasse 5 Lodz"},
+		{Syntax{Replace: true}, "Mu\u0308ller 1½", "=Muller 1 1/2"},
+		{Syntax{Replace: true, Characters: Basic}, "Café #1", "=CAFE  1"},
+		{Syntax{Replace: true}, "東京", "has no plain spelling"},
+	} {
+		alphabet, _ := c.syntax.Alphabet()
+		set := &Set{ID: "810", Segments: []Segment{{"N1", "ST", c.value}}}
+		err := alphabet.Clean(set)
+		if want, passes := strings.CutPrefix(c.want, "="); !passes {
+			wantError(t, err, want)
+		} else if got := set.Segments[0].Value(2); err != nil || got != want {
+			t.Errorf("%q: got %q, %v; want %q", c.value, got, err, want)
+		}
+	}
+}
+
+func TestWriterLeavesOutWhatIsEmpty(t *testing.T) {
+	got, _ := write(sampleEnvelope(), mustSets(t, "ST*810*77~REF***~N1*ST**>>*~ZZ*a>>*b~SE*99*1~"))
+	if want := "ST*810*0001~\nN1*ST~\nZZ*a*b~\nSE*4*0001~\n"; !strings.Contains(string(got), want) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestWriterRefuses(t *testing.T) {
+	for want, change := range map[string]func(*Envelope, *Set){
+		"not between 1 and 999999999":    func(e *Envelope, _ *Set) { e.Control = MaxControlNumber + 1 },
+		"must be 2 to 15 characters":     func(e *Envelope, _ *Set) { e.Sender.ID = "ABCDEFGHIJKLMNOP" },
+		"which an envelope cannot carry": func(e *Envelope, _ *Set) { e.Receiver.ID = "A*B" },
+		"cannot be both":                 func(e *Envelope, _ *Set) { e.Delimiters.Component = "*" },
+		"not a letter, digit or space":   func(e *Envelope, _ *Set) { e.Delimiters.Segment = "X" },
+		"is not an X12 version":          func(e *Envelope, _ *Set) { e.Version = "4010" },
+		"BIN01 must be 3":                func(_ *Envelope, s *Set) { s.Segments[0] = Segment{"BIN", "40", "abc"} },
+		"no date and time":               func(e *Envelope, _ *Set) { e.Time = time.Time{} },
+		"the segment terminator":         func(e *Envelope, s *Set) { e.Replace, s.Segments[0][2] = true, "1~SE" },
+		"IEA belongs to the envelope":    func(_ *Envelope, s *Set) { s.Segments[0][0] = "IEA" },
+		`"big" is not a segment id`:      func(_ *Envelope, s *Set) { s.Segments[0][0] = "big" },
+	} {
+		envelope, sets := sampleEnvelope(), mustSets(t, sampleSet)
+		change(&envelope, sets[0])
+		_, err := write(envelope, sets)
+		wantError(t, err, want)
+	}
+	_, err := write(sampleEnvelope())
+	wantError(t, err, "the interchange is empty")
+}
+
+func TestSetNumbersDoNotWrap(t *testing.T) {
+	w, _ := NewWriter(sampleEnvelope(), 0)
+	_ = w.BeginGroup(GroupHeader{FunctionalID: "IN", Control: 1, FirstSet: MaxControlNumber})
+	set := mustSets(t, sampleSet)[0]
+	if control, err := w.WriteSet(set); control != "999999999" {
+		t.Fatal(control, err)
+	}
+	_, _ = w.WriteSet(set)
+	_, err := w.Finish()
+	wantError(t, err, "the set control number 1000000000")
+}
+
+func TestBadSetText(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                       "there is no transaction set",
+		"BIG*1~":                 `line 1: "BIG" is outside a set`,
+		"ST*810~\nSE*2~\nBIG*1~": `line 3: "BIG" is outside a set`,
+		"ST*810~\nBIG*1\nTDS*1~": "line 2: the segment does not end with ~",
+		"ST*810~\nTDS*1":         "line 2: the segment does not end with ~",
+		"ST*810~\nMSG*C:\\dir~":  "unknown escape",
+		"ST*810~\nMSG*\xff~":     "UTF-8",
+		"ST~":                    "ST does not name the transaction set",
+		sampleInterchange:        "this is a whole interchange",
+	} {
+		_, err := ParseSets([]byte(text))
+		wantError(t, err, want)
+	}
+}

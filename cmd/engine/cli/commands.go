@@ -8,4 +8,5 @@ var commands = []func(*app) *cobra.Command{
 	fmtCommand,
 	runCommand,
 	validateCommand,
+	x12Command,
 }

@@ -19,7 +19,11 @@ transaction_set "850" {
   }
   segment "ITD" {}
   segment "DTM" { max = 10 }
-  segment "LDT" {}
+  loop "LDT" {
+    segment "QTY" {}
+    segment "MTX" {}
+    segment "REF" {}
+  }
   segment "LIN" {}
   segment "PID" { max = 200 }
   segment "MEA" {}

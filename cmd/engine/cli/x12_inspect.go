@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"bufio"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/dsl/x12"
+)
+
+func x12InspectCommand(a *app) *cobra.Command {
+	var summary bool
+	command := &cobra.Command{
+		Use:   "inspect FILE",
+		Short: "Summarise and check an X12 file",
+		Long: `Shows each segment and element by name, says what acknowledgements mean, and reports two kinds of mistake:
+faults in the envelopes, and problems in a set's content. The status is 1 if there are faults.
+FILE may be - for standard input. Structures of your own are read from structures/ beside the flows folder.`,
+		Example: "  engine x12 inspect order.edi\n  engine x12 inspect --summary batch.edi\n  engine x12 inspect --json batch.edi",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.readX12(command, args[0], func(out *bufio.Writer, reader *x12.Reader, structures *x12.Structures) error {
+				printer := x12Printer{out: out, structures: structures, segments: !summary && !a.json}
+				if a.json {
+					printer.out = io.Discard
+				}
+				report, err := inspect(reader, printer)
+				if err == nil && a.json {
+					err = printJSON(out, report)
+				}
+				if err == nil && report.FaultCount > 0 {
+					return errReported
+				}
+				return err
+			})
+		},
+	}
+	command.Flags().BoolVar(&summary, "summary", false, "leave out the segments")
+	return command
+}
+
+// inspection is the result of x12 inspect. Its lists stop at x12.MaxFaults; its counts do not.
+type inspection struct {
+	Interchanges int            `json:"interchanges"`
+	Groups       int            `json:"groups"`
+	Sets         int            `json:"sets"`
+	Segments     int            `json:"segments"`
+	SetsByID     map[string]int `json:"sets_by_id"`
+	FaultCount   int            `json:"fault_count"`
+	Faults       []x12.Fault    `json:"faults"`
+	ProblemCount int            `json:"problem_count"`
+	Problems     []setProblem   `json:"problems"`
+}
+
+type setProblem struct {
+	Set        string `json:"set"`
+	SetControl string `json:"set_control"`
+	x12.Problem
+}
+
+func inspect(reader *x12.Reader, printer x12Printer) (*inspection, error) {
+	report := &inspection{SetsByID: map[string]int{}, Faults: []x12.Fault{}, Problems: []setProblem{}}
+	for event, err := range reader.Events() {
+		if err != nil {
+			return nil, err
+		}
+		if event.Kind == x12.SetRead && event.Group != nil {
+			event.Set.Problems = printer.structures.Check(&event.Set.Set, event.Group.Version)
+		}
+		report.add(event)
+		printer.event(event)
+	}
+	report.Segments = reader.Segments()
+	printer.totals(report)
+	return report, nil
+}
+
+func (r *inspection) add(event x12.Event) {
+	switch event.Kind {
+	case x12.InterchangeBegins:
+		r.Interchanges++
+	case x12.GroupBegins:
+		r.Groups++
+	case x12.SetRead:
+		r.Sets++
+		r.SetsByID[event.Set.ID]++
+		for _, problem := range event.Set.Problems {
+			if r.ProblemCount++; r.ProblemCount <= x12.MaxFaults {
+				r.Problems = append(r.Problems, setProblem{event.Set.ID, event.Set.Control, problem})
+			}
+		}
+	case x12.FaultFound:
+		if r.FaultCount++; r.FaultCount <= x12.MaxFaults {
+			r.Faults = append(r.Faults, *event.Fault)
+		}
+	}
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"example.com/waybill/dsl/x12"
+)
+
+// x12Printer shows a file to a person as it is read.
+type x12Printer struct {
+	out        io.Writer
+	structures *x12.Structures
+	segments   bool
+}
+
+// line prints one line, in which a partner's control characters cannot act on the terminal.
+func (p x12Printer) line(depth int, format string, args ...any) {
+	text := strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, fmt.Sprintf(format, args...))
+	fmt.Fprintf(p.out, "%*s%s\n", 2*depth, "", strings.TrimRight(text, " "))
+}
+
+func (p x12Printer) event(event x12.Event) {
+	switch event.Kind {
+	case x12.InterchangeBegins:
+		in, usage := event.Interchange, "production"
+		if in.Test {
+			usage = "test"
+		}
+		p.line(0, "Interchange %s from %v to %v, version %s, %s, dated %s %s",
+			in.Control, in.Sender, in.Receiver, in.Version, usage, in.ISA.Value(9), in.ISA.Value(10))
+	case x12.TA1Read:
+		result, err := x12.ReadTA1(event.TA1)
+		p.line(1, "TA1 interchange acknowledgement")
+		p.results([]x12.Result{result}, err)
+	case x12.GroupBegins:
+		group := event.Group
+		p.line(1, "Group %s (%s) from %s to %s, version %s", group.Control, group.FunctionalID, group.Sender, group.Receiver, group.Version)
+	case x12.SetRead:
+		p.set(event.Set)
+	case x12.FaultFound:
+		p.line(0, "FAULT at %v [%s code %s]", event.Fault, event.Fault.Level, event.Fault.Code)
+	}
+}
+
+func (p x12Printer) set(set *x12.ReceivedSet) {
+	name := p.structures.SetName(set.ID)
+	if !p.structures.Has(set.ID) {
+		name = "(no structure, so its content is not checked)"
+	}
+	p.line(2, "Set %s: %s %s", set.Control, set.ID, name)
+	if p.segments {
+		for i, place := range p.structures.Outline(&set.Set) {
+			depth := 3 + place.Depth
+			if place.BeginsLoop {
+				depth--
+			}
+			p.segment(depth, set.Segments[i])
+		}
+	}
+	if x12.IsAcknowledgement(set.ID) {
+		p.results(x12.ReadResults(&set.Set))
+	}
+	for _, problem := range set.Problems {
+		p.line(3, "PROBLEM %v", problem)
+	}
+}
+
+func (p x12Printer) segment(depth int, segment x12.Segment) {
+	id := segment.Value(0)
+	p.line(depth, "%s %s", id, p.structures.SegmentName(id))
+	for n := 1; n < len(segment); n++ {
+		if value := segment.Value(n); value != "" {
+			p.line(depth+1, "%s: %s", strings.TrimSpace(x12.ElementID(id, n)+" "+p.structures.ElementName(id, n)), value)
+		}
+	}
+}
+
+func (p x12Printer) results(results []x12.Result, err error) {
+	if err != nil {
+		p.line(3, "The answer cannot be read: %v", err)
+		return
+	}
+	for _, result := range results {
+		if result.Listed > 0 && result.Unlisted == 0 && result.Problems == nil {
+			continue
+		}
+		answer := strings.ReplaceAll(string(result.Status), "_", " ")
+		if result.Status == x12.Partial {
+			answer = "partly rejected"
+		}
+		p.line(3, "Answer: %s is %s", resultSubject(result), answer)
+		for _, reason := range result.Explain(p.structures, nil) {
+			p.line(4, "%s", reason)
+		}
+	}
+}
+
+func resultSubject(result x12.Result) string {
+	switch {
+	case result.Scope == x12.InterchangeScope:
+		return "interchange " + result.InterchangeControl
+	case result.Reference != "" && (result.SetControl == "" || result.GroupControl == ""):
+		return "document " + result.Reference
+	case result.Scope == x12.SetScope:
+		return fmt.Sprintf("set %s of group %s", result.SetControl, result.GroupControl)
+	case result.Listed > 0:
+		return "the rest of group " + result.GroupControl
+	}
+	return "group " + cmp.Or(result.GroupControl, "(unnamed)")
+}
+
+func (p x12Printer) totals(r *inspection) {
+	p.line(0, "")
+	p.line(0, "interchanges: %d, groups: %d, sets: %d, segments: %d", r.Interchanges, r.Groups, r.Sets, r.Segments)
+	p.line(0, "faults in the envelopes: %d, problems in the content: %d", r.FaultCount, r.ProblemCount)
+}

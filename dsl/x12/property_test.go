@@ -1,0 +1,178 @@
+package x12
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+func randomSyntax(r *rand.Rand) Syntax {
+	marks := strings.Split("*>^~|:\\!'\x1d", "")
+	r.Shuffle(len(marks), func(i, j int) { marks[i], marks[j] = marks[j], marks[i] })
+	return Syntax{
+		Version:    pick(r, "004010", "004030VICS", "005010"),
+		Delimiters: Delimiters{marks[0], marks[1], marks[2], pick(r, marks[3], marks[3], "\n")},
+		LineEnding: pick(r, "", "\n", "\r\n"), Characters: pick(r, Basic, Extended, Unicode), Replace: true,
+	}
+}
+
+func randomSet(r *rand.Rand, repeats bool) *Set {
+	text := func() (value string) {
+		for range r.IntN(4) {
+			value += pick(r, "A", "b", "7", " ", "*", "~", ">", "^", "|", ":", "\\", "\n", "\r\n", "é", "ß", "’", "~SE*2*0001~", "ISA")
+		}
+		return value
+	}
+	set := &Set{ID: pick(r, "810", "850", "214")}
+	for range r.IntN(8) {
+		segment := Segment{pick(r, "ZZ", "Z1A", "ISS", "BIG")}
+		for range r.IntN(6) {
+			element := text()
+			if segment.ID()[0] == 'Z' && r.IntN(4) == 0 {
+				element = Composite(element, text(), text())
+			}
+			if segment.ID()[0] == 'Z' && repeats && r.IntN(6) == 0 {
+				element = Repeat(element, text())
+			}
+			segment = append(segment, element)
+		}
+		set.Segments = append(set.Segments, segment)
+	}
+	return set
+}
+
+func TestWhatIsWrittenIsReadBack(t *testing.T) {
+	r := rand.New(rand.NewPCG(810, 997))
+	for range 600 {
+		envelope := sampleEnvelope()
+		envelope.Syntax, envelope.Test, envelope.Control = randomSyntax(r), r.IntN(2) == 0, 1+r.Int64N(MaxControlNumber-5)
+		alphabet, err := envelope.Alphabet()
+		if err != nil {
+			t.Fatal(err)
+		}
+		groups, want := make([][]*Set, 1+r.IntN(3)), ""
+		for g := range groups {
+			for n := range 1 + r.IntN(3) {
+				set := randomSet(r, envelope.Version != "004010")
+				if err := alphabet.Clean(set); err != nil {
+					t.Fatal(err)
+				}
+				set.Control = fmt.Sprintf("%04d", n+1)
+				groups[g] = append(groups[g], set)
+			}
+			want += textOf(groups[g])
+		}
+		data, err := write(envelope, groups...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file := mustRead(t, string(data))
+		in := file.Interchanges[0]
+		if got := textOf(setsIn(file)); got != want || file.Faults != nil || in.Test != envelope.Test || len(in.Groups) != len(groups) {
+			t.Fatalf("wrote %q\nwant %q\n got %q\nfaults %v", data, want, got, file.Faults)
+		}
+		var reused []byte
+		for event := range NewReader(bytes.NewReader(data), nil).ReuseSets().Events() {
+			if event.Kind == SetRead {
+				reused = AppendSet(reused, &event.Set.Set)
+			}
+		}
+		if string(reused) != want {
+			t.Fatalf("with reused sets, got %q, want %q", reused, want)
+		}
+	}
+}
+
+func TestSetTextIsLossless(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		set := randomSet(r, true)
+		text := textOf([]*Set{set})
+		if lines := strings.Count(text, "\n"); lines != len(set.Segments)+1 {
+			t.Fatalf("%d lines in %q", lines, text)
+		}
+		for i, segment := range mustSets(t, text+text)[1].Segments {
+			if want := Segment(trimEmpty(set.Segments[i])); fmt.Sprintf("%q", []string(segment)) != fmt.Sprintf("%q", []string(want)) {
+				t.Fatalf("got %q, want %q", segment, want)
+			}
+		}
+	}
+}
+
+func FuzzReader(f *testing.F) {
+	f.Add([]byte(sampleInterchange))
+	f.Add([]byte(changed("~", "", "CTT*2", "BIN*3*a\nb", "*U*00401", "*^*00501")))
+	f.Add([]byte(changed("ST*810", "ST*997", "CTT*2", "AK1*IN*1~AK2*810*0001~AK3*IT1*3**8~AK4*4>1**2~AK5*R~AK9*P*2*2*1")))
+	f.Add([]byte(changed("ST*810", "ST*856", "CTT*2", "HL*1**S~HL*2*1*O~N1*ST~HL*3*2*I~CTT*3")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := Read(bytes.NewReader(data), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if file.Faults == nil && file.Interchanges == nil {
+			t.Fatal("sound without an interchange")
+		}
+		_, _ = Tree(data, nil)
+		for _, in := range file.Interchanges {
+			answer(t, in)
+		}
+		for _, set := range setsIn(file) {
+			results, _ := ReadResults(set)
+			for _, result := range results {
+				result.Explain(nil, set)
+			}
+		}
+	})
+}
+
+// answer checks that whatever was read can be acknowledged in a sound interchange.
+func answer(t *testing.T, in *Interchange) {
+	alphabet, _ := sampleEnvelope().Alphabet()
+	w, _ := NewWriter(sampleEnvelope(), 0)
+	_ = w.WriteTA1(in.TA1())
+	for i, group := range in.Groups {
+		for _, set := range group.Sets {
+			set.Problems = builtInOnly.Check(&set.Set, group.Version)
+		}
+		_ = w.BeginGroup(GroupHeader{FunctionalID: "FA", Control: int64(i + 1)})
+		_, _ = w.WriteSet(alphabet.Acknowledge997(group))
+	}
+	data, err := w.Finish()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if faults := mustRead(t, string(data)).Faults; faults != nil {
+		t.Fatal(faults)
+	}
+}
+
+func FuzzSetText(f *testing.F) {
+	f.Add([]byte(sampleSet))
+	f.Add([]byte("ST*850*1~ZZ*a>b^c*\\*\\\\\\n~SE*3*1~\r\nST*997~"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		sets, err := ParseSets(data)
+		if err != nil {
+			return
+		}
+		_, _ = Tree(data, nil)
+		alphabet, _ := Syntax{Version: "005010", Replace: true}.Alphabet()
+		for _, set := range sets {
+			if alphabet.Clean(set) != nil {
+				continue
+			}
+			if text := textOf([]*Set{set}); textOf(mustSets(t, text)) != text {
+				t.Fatalf("%q changes when parsed", text)
+			}
+			envelope := sampleEnvelope()
+			envelope.Version, set.ID = "005010", "810"
+			written, err := write(envelope, []*Set{set})
+			if err != nil || mustRead(t, string(written)).Faults != nil {
+				t.Fatalf("a clean set gave %q, %v", written, err)
+			}
+		}
+	})
+}

@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"example.com/waybill/dsl/document"
@@ -20,6 +21,9 @@ func (d *decoder) checkInput(work *stage, shapes []shape) {
 		if r.Name == expression.JSONPath && !slices.ContainsFunc(shapes, func(s shape) bool { return s.format == "" || s.format == document.JSON }) {
 			d.errorf(r.at, "Wrong format", "A JSONPath needs JSON, and the message here is %s. Use Message.Body.XPath('...').", shapes[0].format)
 		}
+		if reason := shapes[0].lacks(rootName(r.Path)); reason != "" {
+			d.errorf(r.at, "Wrong format", "This path reads %s", reason)
+		}
 	}
 }
 
@@ -31,6 +35,25 @@ func misfit(step *MapStep, input shape) string {
 		return fmt.Sprintf("The map's source, %s, is %s, and the message here is %s. Change the map's source, or what the port gives.", wanted.Name, format, input.format)
 	case arriving != nil && arriving != wanted && !arriving.builtIn && !wanted.builtIn:
 		return fmt.Sprintf("The map's source is %s, and the message here is %s. Use a map from %[2]s, or correct the port's type.", wanted.Name, arriving.Name)
+	case input.lacks(step.root) != "":
+		return "The map reads " + input.lacks(step.root)
+	}
+	return ""
+}
+
+var absolutePath = regexp.MustCompile(`^\s*/([\w.-]+)[^|]*$`)
+
+func rootName(path string) string {
+	if match := absolutePath.FindStringSubmatch(path); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// lacks ends a sentence with the reason why the message cannot have a top-level name, or is empty if it can.
+func (s shape) lacks(root string) string {
+	if format := s.rootFormats[root]; format != "" && s.format != "" && format != s.format {
+		return fmt.Sprintf("/%s, which the adapter gives only as %s, and the message here is %s. Make the adapter give %[2]s.", root, format, s.format)
 	}
 	return ""
 }

@@ -15,8 +15,8 @@ type shape struct {
 	// messageType is nil for an untyped message, and format is empty if it may vary.
 	messageType *MessageType
 	format      document.Format
-	// roots holds the only top-level names that the body can have, if they are known.
-	roots []string
+	// rootFormats is the adapter's trait, while the body is still the adapter's.
+	rootFormats map[string]document.Format
 	// unknown says that a mistake, or a wide subscription, leaves the type open.
 	unknown bool
 	// subscribed says that it is still the message that the subscription took, so the publishers tell more.
@@ -88,7 +88,7 @@ func (d *decoder) decodeInbound(p *portDraft, attribute string) (steps []*Step) 
 	}
 	p.MessageType = cmp.Or(p.MessageType, d.app.MessageTypes[p.traits.ResponseType])
 	received := []shape{{
-		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format), roots: p.traits.Roots,
+		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format), rootFormats: p.traits.RootFormats,
 		unknown: p.block.failed[attribute] || p.MessageType == nil && p.Transport.Settings == nil,
 	}}
 	p.stages = append(p.stages, &stage{adds: promoted(received...), opaque: received[0].unknown})

@@ -79,8 +79,9 @@ type Traits struct {
 	ResponseType string
 	// Format is that of the adapter's message or of the component's output, if it is known.
 	Format document.Format
-	// Roots holds the only top-level names that an adapter's message can have, if they are known.
-	Roots []string
+	// RootFormats holds the top-level names that an adapter gives its messages in only one format. It shows up
+	// a map or a path that was written for another format than the port's.
+	RootFormats map[string]document.Format
 	// TwoWay says that an adapter can be used with way = "two".
 	TwoWay bool
 	// IgnoresBody says that a send adapter sends only what its settings render, and not the message's body.

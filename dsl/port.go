@@ -161,6 +161,9 @@ type MapStep struct {
 	Program        *mapping.Program
 	Source, Target *MessageType
 	Params         map[string]Template
+
+	// root is the top-level name that the map's templates ask for, if they agree on one.
+	root string
 }
 
 // Assignment gives a variable its value.

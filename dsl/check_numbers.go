@@ -100,7 +100,7 @@ func (e *edge) usesBody() (hcl.Range, bool) {
 			return work.block.DefRange(), true
 		}
 	}
-	return p.block.at("subscription"), !p.broken && !p.TwoWay && !p.traits.IgnoresBody
+	return p.block.at("subscription"), !p.broken && !p.traits.IgnoresBody
 }
 
 // checkAssemblers refuses a second copy of an interchange, which would differ from the first after a re-send.

@@ -107,7 +107,7 @@ func (c readChecker) warnOfGaps(p *portDraft, r read) {
 
 func (c readChecker) checkFailure(p *portDraft, r read) {
 	edges := c.network.incoming[p]
-	if len(edges) > 0 && c.failures == 0 && !slices.ContainsFunc(edges, func(e *edge) bool { return e.kind == exceptionNotice }) {
+	if len(edges) > 0 && !c.open && !p.broken && !slices.ContainsFunc(edges, func(e *edge) bool { return e.kind == exceptionNotice }) {
 		c.errorf(r.at, "Value is never there", "Only an exception message has %s, and none reaches this port. Subscribe to an exception_type, or remove this.", r.Name)
 	}
 }

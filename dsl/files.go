@@ -127,7 +127,7 @@ func (f files) parse(path string, flow *flowFiles) (*hclsyntax.Body, hcl.Diagnos
 	return &hclsyntax.Body{Blocks: sound}, append(quoting, first)
 }
 
-var pastedExpression = regexp.MustCompile(`^(\s*(?:[\w"{ ]+\{\s*)?(subscription|from|control)\s*=\s*)("(.*".*)"|(\{\{.*?))(\s*\}?\s*(?:#.*)?)$`)
+var pastedExpression = regexp.MustCompile(`^(\s*(?:[\w"{ ]+\{\s*)?(subscription|from|control)\s*=\s*)("(.*?".*?)"|(\{\{.*?))(\s*\}?\s*(?:#.*)?)$`)
 
 // repairQuotes finds expressions pasted with double quotes inside, and mends those that it can in a copy of the
 // text, so that the rest of the file is still checked.

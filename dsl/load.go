@@ -2,6 +2,8 @@ package dsl
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -45,8 +47,9 @@ func Load(options LoadOptions) (*Project, Diagnostics) {
 		}
 	}
 	if l.diags = append(l.diags, diags...); l.diags.HasErrors() {
-		project = nil
+		return nil, l.diagnostics()
 	}
+	project.Digest = l.digest()
 	return project, l.diagnostics()
 }
 
@@ -80,6 +83,22 @@ func (l *loader) diagnostics() Diagnostics {
 		}
 	}
 	return Diagnostics{Diagnostics: l.diags, Files: l.files}
+}
+
+// digest covers the contents of the files and not their paths, which may differ from one node to the next.
+func (l *loader) digest() string {
+	var sums []string
+	add := func(text []byte) { sums = append(sums, fmt.Sprintf("%x", sha256.Sum256(text))) }
+	for _, file := range l.files {
+		add(file.Bytes)
+	}
+	for _, path := range hclFiles(filepath.Join(l.parent, "structures")) {
+		data, _ := os.ReadFile(path) // Loading the structures has reported any that cannot be read.
+		file, _ := source.ParseHCL(path, data)
+		add(file.Bytes)
+	}
+	slices.Sort(sums)
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(strings.Join(sums, ""))))
 }
 
 func (l *loader) readShared() {

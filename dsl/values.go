@@ -51,10 +51,7 @@ func traceValues(n *network) *values {
 		for _, out := range queue[0].outputs {
 			names := v.leaving(out)
 			for _, e := range out.edges {
-				// A port cannot be the first to give itself a value.
-				if e.to != out.from {
-					reach(e.to, names)
-				}
+				reach(e.to, names)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import "github.com/spf13/cobra"
 var commands = []func(*app) *cobra.Command{
 	// One line each, in alphabetical order.
 	fmtCommand,
+	graphCommand,
 	runCommand,
 	validateCommand,
 	x12Command,

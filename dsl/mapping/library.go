@@ -48,7 +48,7 @@ func LoadDir(dir string) (*Library, hcl.Diagnostics) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		library, _ := load(nil)
-		return library, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable folder", Detail: sentence(err.Error())}}
+		return library, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable folder", Detail: source.Sentence(err)}}
 	}
 	var paths []string
 	for _, entry := range entries {
@@ -100,7 +100,7 @@ func (l *loader) file(path string, importedAt *hcl.Range) *file {
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		l.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: sentence(err.Error()), Subject: importedAt}})
+		l.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: source.Sentence(err), Subject: importedAt}})
 		return nil
 	}
 	parsed, diagnostics := source.ParseHCL(path, data)

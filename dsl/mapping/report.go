@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
+	"example.com/waybill/dsl/source"
 	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -28,18 +27,7 @@ func (r *report) extend(diagnostics hcl.Diagnostics) {
 }
 
 func (r *report) errorf(at hcl.Range, summary, format string, arguments ...any) {
-	r.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: sentence(fmt.Sprintf(format, arguments...)), Subject: &at}})
-}
-
-func sentence(text string) string {
-	if word, _, _ := strings.Cut(text, " "); !strings.ContainsAny(word, "(_:") {
-		first, size := utf8.DecodeRuneInString(text)
-		text = string(unicode.ToUpper(first)) + text[size:]
-	}
-	if strings.HasSuffix(text, "?") {
-		return text
-	}
-	return text + "."
+	r.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: source.Sentence(fmt.Errorf(format, arguments...)), Subject: &at}})
 }
 
 func unwrapped(expr hcl.Expression) hcl.Expression {

@@ -1,11 +1,9 @@
 package xpath
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"time"
-	_ "time/tzdata" // Windows has no zone database
 
 	"example.com/waybill/dsl/source"
 )
@@ -88,12 +86,11 @@ func loadZone(name string) (*time.Location, error) {
 	if zone, ok := zones.Load(name); ok {
 		return zone.(*time.Location), nil
 	}
-	zone, err := time.LoadLocation(name)
-	if err != nil || name == "" || name == "Local" {
-		return nil, fmt.Errorf("%s is not an IANA time zone such as America/Chicago or UTC", Quote(name))
+	zone, err := source.LoadZone(name)
+	if err == nil {
+		zones.Store(strings.Clone(name), zone)
 	}
-	zones.Store(strings.Clone(name), zone)
-	return zone, nil
+	return zone, err
 }
 
 func (f call) zone(i int) Eval[*time.Location] {

@@ -7,6 +7,7 @@ var commands = []func(*app) *cobra.Command{
 	// One line each, in alphabetical order.
 	fmtCommand,
 	graphCommand,
+	mapCommand,
 	runCommand,
 	validateCommand,
 	x12Command,

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/mapping"
+	"example.com/waybill/dsl/source"
+)
+
+type mapOptions struct {
+	name, from, to string
+	params         []string
+	indent         bool
+}
+
+func mapCommand(a *app) *cobra.Command {
+	var options mapOptions
+	command := &cobra.Command{
+		Use:   "map FILE INPUT",
+		Short: "Run a map on a file and print the result",
+		Long: `Runs the map in FILE on INPUT, or on standard input if INPUT is "-". Nothing is stored or sent.
+With --flow, the formats are those of the map's source and target in that flow, flat-file layouts included.`,
+		Example: `  engine map maps/ResultToInvoiceBatch.map.hcl rows.xml --indent
+  engine map maps/InvoiceTo810.map.hcl invoice.xml --flow batchedi
+  engine map order.map.hcl - --from json --to xml --param currency=EUR`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(command *cobra.Command, args []string) error { return a.runMap(command, args[0], args[1], options) },
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.from, "from", "", "the input's `format`: json, xml, x12 or text; by default, as its extension says")
+	flags.StringVar(&options.to, "to", "", "the output's `format`: json (the default), xml, x12 or text")
+	flags.StringVar(&options.name, "map", "", "the `name` of the map, if FILE has several")
+	flags.StringArrayVar(&options.params, "param", nil, "give the map a param, as `name=value`; repeatable")
+	flags.BoolVar(&options.indent, "indent", false, "lay JSON output out for reading")
+	return command
+}
+
+func (a *app) runMap(command *cobra.Command, file, input string, options mapOptions) error {
+	params := map[string]string{}
+	for _, param := range options.params {
+		name, value, ok := strings.Cut(param, "=")
+		if !ok {
+			return usagef("--param takes name=value, not %q", param)
+		}
+		params[name] = value
+	}
+	library, diags := mapping.LoadFile(file)
+	if err := a.report(command, dsl.Diagnostics{Diagnostics: diags, Files: library.Files}); err != nil {
+		return err
+	}
+	m, err := chooseMap(library, file, options.name)
+	if err != nil {
+		return err
+	}
+	from, to, err := a.mapFormats(command, m)
+	if err != nil {
+		return err
+	}
+	if to, err = chooseFormat(to, "to", options.to); err != nil {
+		return err
+	}
+	to.Format = cmp.Or(to.Format, document.JSON)
+	program, diags := m.Compile(to)
+	if err := a.report(command, dsl.Diagnostics{Diagnostics: diags, Files: library.Files}); err != nil {
+		return err
+	}
+	tree, err := readInput(command, input, from, options.from)
+	if err != nil {
+		return err
+	}
+	output, err := program.Run(tree, params)
+	if err != nil {
+		return err
+	}
+	return printMapped(command.OutOrStdout(), output, to.Format, options.indent)
+}
+
+func chooseMap(library *mapping.Library, file, name string) (*mapping.Map, error) {
+	names := slices.Sorted(maps.Keys(library.Maps))
+	switch {
+	case len(names) == 0:
+		return nil, fmt.Errorf("%s has no map block", file)
+	case name == "" && len(names) == 1:
+		return library.Maps[names[0]], nil
+	case name == "":
+		return nil, usagef("%s has several maps; choose with --map %s", file, strings.Join(names, " or --map "))
+	case library.Maps[name] == nil:
+		return nil, usagef("%s has no map %q.%s", file, name, source.Suggest(name, names))
+	}
+	return library.Maps[name], nil
+}
+
+// mapFormats returns what --flow says of the map's message types, which is nothing without that flag.
+func (a *app) mapFormats(command *cobra.Command, m *mapping.Map) (from, to codec.Codec, err error) {
+	if len(a.flows) == 0 {
+		return from, to, nil
+	}
+	project, err := a.load(command, a.loadOptions())
+	if err != nil {
+		return from, to, err
+	}
+	for _, application := range project.Applications {
+		if source, target := application.MessageTypes[m.Source], application.MessageTypes[m.Target]; source != nil && target != nil {
+			return source.Codec, target.Codec, nil
+		}
+	}
+	return from, to, fmt.Errorf("the map's source is %q and its target is %q, and the flow %s does not declare both message types",
+		m.Source, m.Target, strings.Join(a.flows, ", "))
+}
+
+func printMapped(w io.Writer, output []byte, format document.Format, indent bool) error {
+	if indent && format == document.JSON {
+		var indented bytes.Buffer
+		if err := json.Indent(&indented, output, "", "  "); err != nil {
+			return err
+		}
+		output = indented.Bytes()
+	}
+	_, err := w.Write(output)
+	if err == nil && (format == document.JSON || format == document.XML) {
+		_, err = io.WriteString(w, "\n")
+	}
+	return err
+}

@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -124,7 +125,7 @@ func (x *Expression) Text(env *Env) (string, error) {
 		if text, found := x.only.text(env); found {
 			return text, nil
 		}
-		return "", x.only.missing()
+		return "", noValue(x.only.Name)
 	}
 	value, err := run(x.program, env)
 	if err != nil {
@@ -140,7 +141,7 @@ func run(program *vm.Program, env *Env) (any, error) {
 	}
 	var located *file.Error
 	if errors.As(err, &located) {
-		return nil, errors.New(located.Message)
+		return nil, cmp.Or(located.Prev, errors.New(located.Message))
 	}
 	return nil, err
 }

@@ -70,7 +70,7 @@ func (l *logic) foreseeTest(p *Prospect) Verdict {
 		}
 	}
 	for _, reference := range l.needs {
-		if reference.OfFailure() && p.Env.Error == nil || p.MayHave != nil && !reference.IsFixed() && !p.MayHave(reference.Name) {
+		if reference.OfFailure() && p.Env.Error == nil || p.MayHave != nil && reference.Name != "" && !reference.IsFixed() && !p.MayHave(reference.Name) {
 			return Never
 		}
 	}

@@ -30,25 +30,26 @@ type evaluation struct {
 	// The last value read is kept, because a test for presence comes just before the read.
 	last  *Reference
 	value any
-	found bool
+	err   error
 }
 
-func (e *evaluation) load(reference *Reference) (err error) {
+func (e *evaluation) load(reference *Reference) {
 	if e.last != reference {
 		e.last = reference
-		e.value, e.found, err = reference.read(e.env)
+		e.value, e.err = reference.read(e.env)
 	}
-	return err
 }
 
 // readers name the typed function through which a program reads each kind of reference.
-var readers = map[Kind]string{Text: "$text", Integer: "$integer", Decimal: "$decimal", Time: "$time"}
+var readers = map[Kind]string{Text: "$text", Integer: "$integer", Decimal: "$decimal", Time: "$time", Boolean: "$boolean"}
 
 var definitions = []expr.Option{
 	expr.Function("$text", readValue, new(func(any, *Reference) string)),
 	expr.Function("$integer", readValue, new(func(any, *Reference) int)),
 	expr.Function("$decimal", readValue, new(func(any, *Reference) decimal.Decimal)),
 	expr.Function("$time", readValue, new(func(any, *Reference) time.Time)),
+	expr.Function("$boolean", readValue, new(func(any, *Reference) bool)),
+	expr.Function("$whole", toWhole, new(func(decimal.Decimal) int)),
 	expr.Function("$present", isPresent, new(func(any, *Reference) bool)),
 	expr.Function("$compare", compareDecimals, new(func(decimal.Decimal, decimal.Decimal) int)),
 	expr.Function("$calculate", calculate, new(func(string, decimal.Decimal, decimal.Decimal) decimal.Decimal)),
@@ -73,20 +74,25 @@ func newConfig() *conf.Config {
 }
 
 func readValue(args ...any) (any, error) {
-	e, reference := args[0].(*evaluation), args[1].(*Reference)
-	if err := e.load(reference); err != nil {
-		return nil, err
-	}
-	if !e.found {
-		return nil, reference.missing()
-	}
-	return e.value, nil
+	e := args[0].(*evaluation)
+	e.load(args[1].(*Reference))
+	return e.value, e.err
 }
 
 func isPresent(args ...any) (any, error) {
-	e := args[0].(*evaluation)
-	err := e.load(args[1].(*Reference))
-	return e.found, err
+	_, err := readValue(args...)
+	if isMissing(err) {
+		return false, nil
+	}
+	return true, err
+}
+
+func toWhole(args ...any) (any, error) {
+	number, whole := args[0].(decimal.Decimal).Int64()
+	if !whole {
+		return nil, fmt.Errorf("%s is not a whole number", args[0])
+	}
+	return int(number), nil
 }
 
 func toDecimal(args ...any) (any, error) {

@@ -55,17 +55,18 @@ func (c *compiler) lowerNode(node ast.Node) term {
 	case *ast.BinaryNode:
 		return c.binary(n)
 	case *ast.ConditionalNode:
-		return c.conditional(c.lower(n.Cond), c.lower(n.Exp1), c.lower(n.Exp2))
+		return c.conditional(n)
 	case *ast.ArrayNode:
 		members, needs := c.lowerAll(n.Nodes...)
 		return term{node: &ast.ArrayNode{Nodes: members}, kind: other, needs: needs}
 	case *ast.SliceNode:
 		parts, needs := c.lowerAll(n.Node, n.From, n.To)
-		return term{node: &ast.SliceNode{Node: parts[0], From: parts[1], To: parts[2]}, kind: c.terms[n.Node].kind, needs: needs}
+		slice := &ast.SliceNode{Node: parts[0], From: c.whole(n.From, parts[1]), To: c.whole(n.To, parts[2])}
+		return term{node: slice, kind: c.terms[n.Node].kind, needs: needs}
 	case *ast.MemberNode:
 		if list, isList := n.Node.(*ast.BuiltinNode); isList && list.Name == "split" {
 			parts, needs := c.lowerAll(n.Node, n.Property)
-			return term{node: &ast.MemberNode{Node: parts[0], Property: parts[1]}, kind: Text, needs: needs}
+			return term{node: &ast.MemberNode{Node: parts[0], Property: c.whole(n.Property, parts[1])}, kind: Text, needs: needs}
 		}
 		return c.fail(n, "Computed name", "Write a name out in full, as in Variable.Region, so that it can be checked.")
 	case *ast.BuiltinNode:
@@ -89,16 +90,12 @@ func (c *compiler) lowerAll(nodes ...ast.Node) (lowered []ast.Node, needs []*Ref
 	return lowered, needs
 }
 
-func (c *compiler) conditional(condition, then, otherwise term) term {
-	if then.kind != otherwise.kind && isNumber(then.kind) && isNumber(otherwise.kind) {
-		then, otherwise = exact(then), exact(otherwise)
+// whole lets a computed number, which is always a decimal, serve as a position or a width.
+func (c *compiler) whole(parsed, lowered ast.Node) ast.Node {
+	if parsed != nil && c.terms[parsed].kind == Decimal {
+		return call("$whole", lowered)
 	}
-	kind := then.kind
-	if kind != otherwise.kind {
-		kind = other
-	}
-	node := &ast.ConditionalNode{Ternary: true, Cond: condition.node, Exp1: then.node, Exp2: otherwise.node}
-	return term{node: node, kind: kind, needs: condition.needs}
+	return lowered
 }
 
 func (c *compiler) function(at ast.Node, name string, arguments []ast.Node) term {
@@ -107,10 +104,17 @@ func (c *compiler) function(at ast.Node, name string, arguments []ast.Node) term
 		return c.fail(at, "Unknown function", "There is no function %s.%s", name, source.Suggest(name, functionNames()))
 	}
 	lowered, needs := c.lowerAll(arguments...)
-	if _, builtin := at.(*ast.BuiltinNode); builtin {
-		return term{node: &ast.BuiltinNode{Name: name, Arguments: lowered}, kind: kind, needs: needs}
+	if name == "pad" && len(lowered) == 2 {
+		lowered[1] = c.whole(arguments[1], lowered[1])
 	}
-	return term{node: call(name, lowered...), kind: kind, needs: needs}
+	node := call(name, lowered...)
+	if _, builtin := at.(*ast.BuiltinNode); builtin {
+		node = &ast.BuiltinNode{Name: name, Arguments: lowered}
+	}
+	if kind == Boolean {
+		return whenPresent(needs, node)
+	}
+	return term{node: node, kind: kind, needs: needs}
 }
 
 func call(function string, arguments ...ast.Node) ast.Node {

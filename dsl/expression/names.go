@@ -49,6 +49,7 @@ func (c *compiler) explainUnknown(name string) string {
 	if c.scope != nil {
 		known = append(known, slices.Sorted(maps.Keys(c.scope.Names))...)
 	}
+	slices.SortStableFunc(known, func(a, b string) int { return strings.Count(a, "Error.") - strings.Count(b, "Error.") })
 	root, rest, dotted := strings.Cut(name, ".")
 	last := name[strings.LastIndex(name, ".")+1:]
 	switch sameEnding := slices.IndexFunc(known, func(k string) bool { return strings.HasSuffix(k, "."+last) }); {
@@ -56,12 +57,12 @@ func (c *compiler) explainUnknown(name string) string {
 		return "Write nil for a missing value."
 	case name == XPath || name == JSONPath:
 		return fmt.Sprintf("Give the path in brackets, as in %s('...').", name)
+	case dotted && source.Nearest(name, known) != "":
+		return fmt.Sprintf("There is no %s. Did you mean %s?", name, source.Nearest(name, known))
 	case sameEnding >= 0:
 		return fmt.Sprintf("There is no %s. Did you mean %s?", name, known[sameEnding])
 	case !dotted:
 		return fmt.Sprintf("There is no %s. For text, write '%s' in single quotes; a name begins with %s.", name, name, strings.Join(roots, ", "))
-	case source.Nearest(name, known) != "":
-		return fmt.Sprintf("There is no %s. Did you mean %s?", name, source.Nearest(name, known))
 	case root == "Variable":
 		return fmt.Sprintf("There is no %s. Declare it with variable %q {}.", name, rest)
 	case root == "Promoted":
@@ -122,12 +123,16 @@ func (c *compiler) bodyPath(n *ast.CallNode, name, text string) term {
 	if err != nil {
 		return c.fail(n.Arguments[0], "Invalid path", "%s", source.Sentence(err))
 	}
-	return c.read(n, &Reference{Name: name, Path: text, kind: Text, read: func(e *Env) (any, bool, error) {
+	return c.read(n, &Reference{Name: name, Path: text, kind: Text, read: func(e *Env) (any, error) {
 		reader := scope.Codecs[e.MessageType]
 		if e.Format != "" && e.Format != reader.Format {
 			reader = codec.Codec{Format: e.Format}
 		}
-		return path.Read(&bodypath.Body{Codec: reader, Bytes: e.Body})
+		value, found, err := path.Read(&bodypath.Body{Codec: reader, Bytes: e.Body})
+		if err == nil && !found {
+			err = missingError("the path " + text + " selects nothing in this message")
+		}
+		return value, err
 	}})
 }
 
@@ -143,5 +148,5 @@ func (c *compiler) formattedTime(n *ast.CallNode, arguments []string) term {
 		}
 	}
 	format := func(e *Env) (string, bool) { return layout.Format(e.Run.Time.In(zone)), true }
-	return c.read(n, &Reference{Name: runTime, kind: Text, read: boxed(format)})
+	return c.read(n, &Reference{Name: runTime, kind: Text, read: boxed(runTime, format)})
 }

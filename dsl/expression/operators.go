@@ -58,32 +58,21 @@ func (c *compiler) binary(n *ast.BinaryNode) term {
 	case "==", "!=", "<", "<=", ">", ">=", "in", "contains", "startsWith", "endsWith", "matches":
 		t := c.comparison(n)
 		return whenPresent(t.needs, t.node)
+	case "??":
+		return c.fallback(n)
 	case "**", "^", "..":
 		return c.fail(n, "Unsupported expression", "The operator %s is not available; numbers have + - * / and %%.", n.Operator)
 	}
 	left, right := c.lower(n.Left), c.lower(n.Right)
-	switch n.Operator {
-	case "??":
-		t := c.conditional(presence(left), left, right)
-		t.needs = nil
-		return t
-	case "&&", "||", "and", "or":
-		return term{node: binary(n.Operator, left.node, right.node), kind: Boolean}
-	}
 	switch {
+	case slices.Contains([]string{"&&", "||", "and", "or"}, n.Operator):
+		return term{node: binary(n.Operator, left.node, right.node), kind: Boolean}
 	case isNumber(left.kind) && isNumber(right.kind):
 		return arithmetic(n.Operator, left, right)
 	case isNumber(left.kind) && right.kind == Text || left.kind == Text && isNumber(right.kind):
 		return c.fail(n, "Text used as a number", "Use decimal(...) to compute with text, or string(...) to join a number to text.")
 	}
 	return term{node: binary(n.Operator, left.node, right.node), kind: left.kind, needs: needsOf(left, right)}
-}
-
-func presence(t term) term {
-	for _, reference := range t.needs {
-		reference.Optional = true
-	}
-	return whenPresent(t.needs, &ast.BoolNode{Value: true})
 }
 
 // arithmetic is always exact: expr's own integers wrap, and its division gives a float.
@@ -96,7 +85,9 @@ func arithmetic(operator string, left, right term) term {
 func (c *compiler) comparison(n *ast.BinaryNode) term {
 	for _, sides := range [][2]ast.Node{{n.Left, n.Right}, {n.Right, n.Left}} {
 		if _, isNil := sides[1].(*ast.NilNode); isNil && (n.Operator == "==" || n.Operator == "!=") {
-			present := presence(c.lower(sides[0]))
+			before := len(c.references)
+			present := whenPresent(c.lower(sides[0]).needs, &ast.BoolNode{Value: true})
+			c.markOptional(before)
 			if n.Operator == "==" {
 				present.node = negated(present.node)
 			}

@@ -1,7 +1,6 @@
 package expression
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -37,7 +36,8 @@ type Reference struct {
 
 	kind Kind
 	text func(*Env) (string, bool)
-	read func(*Env) (value any, found bool, err error)
+	// read gives a missingError if there is no value.
+	read func(*Env) (any, error)
 }
 
 // Span is a range of bytes in the text of an expression.
@@ -102,29 +102,25 @@ var tables = [...]table{
 // newReference returns nil for a name that no Env can hold. Kind matters only for a declared name.
 func newReference(name string, kind Kind) *Reference {
 	if get, fixed := fixedIntegers[name]; fixed {
-		return &Reference{Name: name, kind: Integer, read: boxed(get)}
+		return &Reference{Name: name, kind: Integer, read: boxed(name, get)}
 	}
 	if name == runTime {
-		return &Reference{Name: name, kind: Time, read: boxed(func(e *Env) (time.Time, bool) { return e.Run.Time, true })}
+		return &Reference{Name: name, kind: Time, read: boxed(name, func(e *Env) (time.Time, bool) { return e.Run.Time, true })}
 	}
 	get := textReader(name)
 	switch {
 	case get == nil:
 		return nil
 	case kind == Decimal:
-		return &Reference{Name: name, kind: Decimal, read: func(e *Env) (any, bool, error) {
+		return &Reference{Name: name, kind: Decimal, read: func(e *Env) (any, error) {
 			text, found := get(e)
 			if !found {
-				return nil, false, nil
+				return nil, noValue(name)
 			}
-			number, err := decimal.Parse(text)
-			if err != nil {
-				return nil, false, fmt.Errorf("%s: %w", name, err)
-			}
-			return number, true, nil
+			return decimal.Parse(text)
 		}}
 	}
-	return &Reference{Name: name, kind: Text, text: get, read: boxed(get)}
+	return &Reference{Name: name, kind: Text, text: get, read: boxed(name, get)}
 }
 
 func textReader(name string) func(*Env) (string, bool) {
@@ -142,12 +138,17 @@ func textReader(name string) func(*Env) (string, bool) {
 	return nil
 }
 
-func boxed[T any](get func(*Env) (T, bool)) func(*Env) (any, bool, error) {
-	return func(e *Env) (any, bool, error) {
-		value, found := get(e)
-		return value, found, nil
+func boxed[T any](name string, get func(*Env) (T, bool)) func(*Env) (any, error) {
+	missing := noValue(name)
+	return func(e *Env) (any, error) {
+		if value, found := get(e); found {
+			return value, nil
+		}
+		return nil, missing
 	}
 }
+
+func noValue(name string) error { return missingError(name + " has no value in this run") }
 
 // FixedNames lists the names that every flow has.
 func FixedNames() []string {
@@ -165,10 +166,3 @@ func (r *Reference) OfFailure() bool { return strings.HasPrefix(r.Name, "Error."
 
 // ReadsBody reports whether the reference is to the body or to a path in it.
 func (r *Reference) ReadsBody() bool { return r.Name == Body || r.Name == XPath || r.Name == JSONPath }
-
-func (r *Reference) missing() error {
-	if r.Path != "" {
-		return fmt.Errorf("the path %s selects nothing in this message", r.Path)
-	}
-	return fmt.Errorf("%s has no value in this run", r.Name)
-}

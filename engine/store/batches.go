@@ -128,11 +128,7 @@ type OpenRun struct {
 
 // OpenRuns lists, as of one moment, the runs with unfinished work at any of the ports.
 func (s *Store) OpenRuns(ctx context.Context, ports []string) ([]OpenRun, error) {
-	args := make([]any, len(ports))
-	for i, port := range ports {
-		args[i] = port
-	}
 	return list(s.reader(ctx), func(r row, open *OpenRun) error { return r.Scan(&open.Run, moment{&open.Started}, flag{&open.Parked}) },
 		`SELECT DISTINCT run, started, CASE WHEN state IN ('suspended', 'in_doubt', 'set_aside') THEN 1 ELSE 0 END FROM deliveries
-		WHERE state IN ('ready', 'retrying', 'running', 'suspended', 'in_doubt', 'set_aside') AND port IN (`+marks(len(ports))+`)`, args...)
+		WHERE state IN ('ready', 'retrying', 'running', 'suspended', 'in_doubt', 'set_aside') AND port IN (`+marks(len(ports))+`)`, arguments(ports)...)
 }

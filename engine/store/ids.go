@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+const idLife = time.Second
+
 // idPool reserves few ids at a time when work is light, so that they stay short enough to type.
 type idPool struct {
 	sync.Mutex
@@ -14,14 +16,15 @@ type idPool struct {
 }
 
 // NewID returns an id for something that must be named before it is stored. Unlike those that a commit assigns,
-// these ids say nothing about order.
+// these ids tell the order only to within a second.
 func (s *Store) NewID(ctx context.Context) (int64, error) {
 	pool := &s.ids
 	pool.Lock()
 	defer pool.Unlock()
-	if pool.next == pool.end {
+	// Old ids are dropped, so that a search can tell a run's time from its id.
+	if pool.next == pool.end || time.Since(pool.filled) > idLife {
 		size := int64(1)
-		if time.Since(pool.filled) < time.Second {
+		if time.Since(pool.filled) < idLife {
 			size = min(pool.size*2, 4096)
 		}
 		var first int64

@@ -138,10 +138,14 @@ type CounterRecord struct {
 	Relationship string `json:"relationship"`
 	Name         string `json:"name"`
 	Last         int64  `json:"last"`
+	// Advanced is when an operator last moved it.
+	Advanced time.Time `json:"advanced,omitzero"`
 }
 
 // Counters lists every counter.
 func (s *Store) Counters(ctx context.Context) ([]CounterRecord, error) {
-	return list(s.reader(ctx), func(r row, c *CounterRecord) error { return r.Scan(&c.Relationship, &c.Name, &c.Last) },
-		`SELECT relationship, name, last FROM counters ORDER BY relationship, name`)
+	return list(s.reader(ctx), func(r row, c *CounterRecord) error {
+		return r.Scan(&c.Relationship, &c.Name, &c.Last, moment{&c.Advanced})
+	},
+		`SELECT relationship, name, last, advanced FROM counters ORDER BY relationship, name`)
 }

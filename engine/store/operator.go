@@ -31,11 +31,11 @@ func (t *tx) record(a AuditEntry) {
 	t.exec(`INSERT INTO actions (id, at, who, action, target, run, detail) VALUES (?, ?, ?, ?, ?, ?, ?)`, t.id(), micros(t.now), a.Who, a.Action, a.Target, a.Run, a.Detail)
 }
 
-// Actions returns the newest actions, of one run or, with zero, of all.
-func (s *Store) Actions(ctx context.Context, run int64, limit int) ([]AuditEntry, error) {
-	statement, args := `SELECT id, at, who, action, target, run, detail FROM actions`, []any{limit}
+// Actions returns the newest actions before an id, of one run or, with zero, of all.
+func (s *Store) Actions(ctx context.Context, run, before int64, limit int) ([]AuditEntry, error) {
+	statement, args := `SELECT id, at, who, action, target, run, detail FROM actions WHERE id < ?`, []any{before, limit}
 	if run != 0 {
-		statement, args = statement+` WHERE run = ?`, []any{run, limit}
+		statement, args = statement+` AND run = ?`, []any{before, run, limit}
 	}
 	return list(s.reader(ctx), func(r row, a *AuditEntry) error {
 		return r.Scan(&a.ID, moment{&a.Time}, &a.Who, &a.Action, &a.Target, &a.Run, &a.Detail)
@@ -52,7 +52,7 @@ func (s *Store) act(ctx context.Context, who, action string, id int64, apply fun
 		case !found:
 			return fmt.Errorf("unfinished work with id %d: %w", id, ErrNotFound)
 		case d.State == Running:
-			return refuse("%d is being worked on; try again when that attempt has ended", id)
+			return Unavailable(id, d.State)
 		}
 		t.record(AuditEntry{Who: who, Action: action, Target: strconv.FormatInt(id, 10), Run: d.Run, Detail: d.Port})
 		return apply(t, &d)
@@ -66,6 +66,17 @@ func openNumber(t *tx, delivery int64) (NumberRecord, bool) {
 
 func inDoubt(id int64) error {
 	return refuse("%d is in doubt: find out whether it arrived, then run `engine resolve %d --arrived` or `--not-arrived`", id, id)
+}
+
+// Unavailable says why work in a state cannot be resumed or terminated, or returns nil.
+func Unavailable(id int64, state State) error {
+	switch state {
+	case Running:
+		return refuse("%d is being worked on; try again when that attempt has ended", id)
+	case InDoubt:
+		return inDoubt(id)
+	}
+	return nil
 }
 
 // Resume makes suspended or waiting work ready, with its retries renewed and, if one is given, a corrected body.
@@ -114,10 +125,10 @@ func (s *Store) Resolve(ctx context.Context, who string, id int64, arrived bool)
 // Terminate gives up a delivery, and returns the documents that it abandons. Its body stays in tracking.
 func (s *Store) Terminate(ctx context.Context, who string, id int64) (abandoned []DocumentRecord, err error) {
 	err = s.act(ctx, who, "terminate", id, func(t *tx, d *Delivery) error {
-		if _, open := openNumber(t, id); open {
+		if _, open := openNumber(t, id); open || d.State == InDoubt {
 			return inDoubt(id)
 		}
-		abandoned, _ = list(t.query, scanDocument, `SELECT `+documentColumns+` FROM documents WHERE `+unsentDocuments+` ORDER BY key`, id)
+		abandoned, _ = readUnsent(t.query, id)
 		t.abandon(d, "terminated by "+who)
 		t.deleteDelivery(d)
 		t.insertStep(&Step{Run: d.Run, Started: d.Started, Delivery: id, Port: d.Port, Outcome: StepTerminated, Attempt: d.Attempts, Type: d.Type,

@@ -16,8 +16,8 @@ type PortDefinition struct {
 	// Name is "Application/Port".
 	Name, Application, Flow string
 	// Kind is receive, send, batch or internal.
-	Kind, Adapter string
-	Clock         bool
+	Kind, Adapter  string
+	Clock, Ordered bool
 }
 
 // Port is a port's stored state.
@@ -39,11 +39,11 @@ type Port struct {
 	Problem             string
 }
 
-const selectPorts = `SELECT name, application, flow, kind, adapter, clock, removed, stopped, CASE WHEN kind = 'send' THEN held ELSE 0 END, owner,
+const selectPorts = `SELECT name, application, flow, kind, adapter, clock, ordered, removed, stopped, CASE WHEN kind = 'send' THEN held ELSE 0 END, owner,
 	place, scheduled, released, occurrences, done, failed, last_done, last_error, last_error_at, next_tick, problem FROM ports, header`
 
 func scanPort(r row, p *Port) error {
-	return r.Scan(&p.Name, &p.Application, &p.Flow, &p.Kind, &p.Adapter, flag{&p.Clock}, flag{&p.Removed}, flag{&p.Stopped}, flag{&p.Held}, &p.Owner,
+	return r.Scan(&p.Name, &p.Application, &p.Flow, &p.Kind, &p.Adapter, flag{&p.Clock}, flag{&p.Ordered}, flag{&p.Removed}, flag{&p.Stopped}, flag{&p.Held}, &p.Owner,
 		&p.Cursor, moment{&p.Scheduled}, moment{&p.Released}, &p.Occurrences, &p.Done, &p.Failed, moment{&p.LastDone},
 		&p.LastError, moment{&p.LastErrorAt}, moment{&p.NextTick}, &p.Problem)
 }
@@ -77,11 +77,11 @@ func (s *Store) RegisterPorts(ctx context.Context, flows []string, ports []PortD
 		for _, flow := range flows {
 			t.exec(`UPDATE ports SET removed = 1 WHERE flow = ?`, flow)
 		}
-		t.insertAll(`ports (name, application, flow, kind, adapter, clock, scheduled, released)`, `ON CONFLICT (name) DO UPDATE
-			SET flow = excluded.flow, kind = excluded.kind, adapter = excluded.adapter, clock = excluded.clock, removed = 0`,
+		t.insertAll(`ports (name, application, flow, kind, adapter, clock, ordered, scheduled, released)`, `ON CONFLICT (name) DO UPDATE
+			SET flow = excluded.flow, kind = excluded.kind, adapter = excluded.adapter, clock = excluded.clock, ordered = excluded.ordered, removed = 0`,
 			nil, len(ports), func(args []any, i int) []any {
 				p := ports[i]
-				return append(args, p.Name, p.Application, p.Flow, p.Kind, p.Adapter, bit(p.Clock), micros(t.now), micros(t.now))
+				return append(args, p.Name, p.Application, p.Flow, p.Kind, p.Adapter, bit(p.Clock), bit(p.Ordered), micros(t.now), micros(t.now))
 			})
 		t.changeFacts()
 		return nil

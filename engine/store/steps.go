@@ -44,6 +44,8 @@ type StepBody struct {
 // longestValue keeps a promoted value within what PostgreSQL can index.
 const longestValue = 500
 
+func indexedValue(value string) string { return value[:min(len(value), longestValue)] }
+
 const stepColumns = `id, run, started, delivery, port, outcome, at, took, attempt, number, type, address, detail, context, progress, body`
 
 func scanStep(r row, s *Step) error {
@@ -59,13 +61,13 @@ func (t *tx) insertStep(s *Step) {
 		t.exec(`INSERT INTO step_bodies (step, position, label, format, body) VALUES (?, ?, ?, ?, ?)`, id, position, stage.Label, stage.Format, t.own(id, stage.Body))
 	}
 	for name, value := range s.Values {
-		t.exec(`INSERT INTO step_values (step, name, value) VALUES (?, ?, ?)`, id, name, value[:min(len(value), longestValue)])
+		t.exec(`INSERT INTO step_values (step, name, value, run) VALUES (?, ?, ?, ?)`, id, name, indexedValue(value), s.Run)
 	}
 }
 
-// Steps returns the recorded steps of a run, oldest first.
-func (s *Store) Steps(ctx context.Context, run int64, limit int) ([]Step, error) {
-	return list(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE run = ? ORDER BY id LIMIT ?`, run, limit)
+// Steps returns the recorded steps of a run that come after a step, oldest first.
+func (s *Store) Steps(ctx context.Context, run, after int64, limit int) ([]Step, error) {
+	return list(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE run = ? AND id > ? ORDER BY id LIMIT ?`, run, after, limit)
 }
 
 // StepBodies returns what a step recorded after each stage.

@@ -115,6 +115,14 @@ func (t *tx) insertAll(into, conflict string, otherwise error, count int, append
 
 func marks(count int) string { return strings.Repeat("?,", count-1) + "?" }
 
+func arguments[T ~string](values []T) []any {
+	args := make([]any, len(values))
+	for i, value := range values {
+		args[i] = string(value)
+	}
+	return args
+}
+
 // facts are what nearly every transaction needs and few change. They hold for one epoch.
 type facts struct {
 	epoch   int64

@@ -27,6 +27,7 @@ CREATE TABLE ports (
   kind          TEXT NOT NULL,
   adapter       TEXT NOT NULL,
   clock         BIGINT NOT NULL,
+  ordered       BIGINT NOT NULL,
   removed       BIGINT NOT NULL DEFAULT 0,
   stopped       BIGINT NOT NULL DEFAULT 0,
   owner         BIGINT NOT NULL DEFAULT 0,
@@ -66,7 +67,7 @@ CREATE TABLE deliveries (
   response $BYTES
 );
 CREATE INDEX deliveries_queue ON deliveries (state, port, due $THEN_ID);
-CREATE INDEX deliveries_run ON deliveries (run);
+CREATE INDEX deliveries_run ON deliveries (run $THEN_ID);
 
 CREATE TABLE chunks (
   hash     $NAME NOT NULL,
@@ -122,14 +123,14 @@ CREATE TABLE releases (
   size     BIGINT NOT NULL,
   reason   TEXT NOT NULL
 );
-CREATE INDEX releases_batch ON releases (batch, at);
+CREATE INDEX releases_batch ON releases (batch, run);
 CREATE INDEX releases_age ON releases (at);
 CREATE TABLE release_sources (
   run    BIGINT NOT NULL,
   source BIGINT NOT NULL,
   PRIMARY KEY (run, source)
 ) $CLUSTERED;
-CREATE INDEX release_sources_source ON release_sources (source);
+CREATE INDEX release_sources_source ON release_sources (source, run);
 
 -- Tracking: one row for each recorded attempt.
 CREATE TABLE steps (
@@ -150,12 +151,11 @@ CREATE TABLE steps (
   progress $BYTES,
   body     $BYTES
 );
-CREATE INDEX steps_run ON steps (run);
+CREATE INDEX steps_run ON steps (run $THEN_ID);
 CREATE INDEX steps_delivery ON steps (delivery);
-CREATE INDEX steps_port ON steps (port $THEN_ID);
+CREATE INDEX steps_port ON steps (port, run);
 CREATE INDEX steps_age ON steps (at);
-CREATE INDEX steps_trouble ON steps (outcome $THEN_ID) WHERE outcome <> 'done';
-CREATE INDEX steps_number ON steps (number) WHERE number <> 0;
+CREATE INDEX steps_trouble ON steps (outcome, run) WHERE outcome <> 'done';
 CREATE TABLE step_bodies (
   step     BIGINT NOT NULL,
   position BIGINT NOT NULL,
@@ -168,9 +168,10 @@ CREATE TABLE step_values (
   step  BIGINT NOT NULL,
   name  $NAME NOT NULL,
   value $NAME NOT NULL,
+  run   BIGINT NOT NULL,
   PRIMARY KEY (step, name)
 ) $CLUSTERED;
-CREATE INDEX step_values_value ON step_values (value, step);
+CREATE INDEX step_values_value ON step_values (value, run);
 
 CREATE TABLE actions (
   id     $ID PRIMARY KEY,
@@ -181,7 +182,7 @@ CREATE TABLE actions (
   run    BIGINT NOT NULL,
   detail TEXT NOT NULL
 );
-CREATE INDEX actions_run ON actions (run);
+CREATE INDEX actions_run ON actions (run $THEN_ID);
 
 -- The ledgers, which are never purged.
 CREATE TABLE counters (
@@ -189,6 +190,7 @@ CREATE TABLE counters (
   name         $NAME NOT NULL,
   last         BIGINT NOT NULL,
   floor        BIGINT NOT NULL DEFAULT 0, -- an operator said that numbers up to this one are used
+  advanced     BIGINT NOT NULL DEFAULT 0, -- and when
   PRIMARY KEY (relationship, name)
 ) $CLUSTERED;
 
@@ -209,7 +211,7 @@ CREATE TABLE numbers (
 );
 CREATE INDEX numbers_delivery ON numbers (delivery);
 CREATE INDEX numbers_run ON numbers (run);
-CREATE INDEX numbers_age ON numbers (at);
+CREATE INDEX numbers_open ON numbers (number) WHERE state = 'drawn';
 
 -- Every number that was spent, under any counter, and the main number that it went with.
 CREATE TABLE spent (
@@ -237,7 +239,7 @@ CREATE TABLE documents (
   story        TEXT NOT NULL,
   PRIMARY KEY (key, relationship, kind)
 ) $CLUSTERED;
-CREATE INDEX documents_number ON documents (number, relationship);
+CREATE INDEX documents_number ON documents (number, relationship, key, kind);
 CREATE INDEX documents_unsent ON documents (delivery) WHERE state IN ('waiting', 'set_aside');
 CREATE INDEX documents_due ON documents (due) WHERE due <> 0;
-CREATE INDEX documents_trouble ON documents (state, updated) WHERE state NOT IN ('sending', 'sent', 'accepted');
+CREATE INDEX documents_trouble ON documents (state, number, relationship, key, kind) WHERE state NOT IN ('sending', 'sent', 'accepted');

@@ -1,0 +1,142 @@
+package operations
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/engine/store"
+)
+
+// BodyInfo describes a stored body. Its id is for OpenBody.
+type BodyInfo struct {
+	ID     string `json:"id"`
+	Label  string `json:"label"`
+	Format string `json:"format,omitempty"`
+	Size   int64  `json:"size"`
+}
+
+// Body reads any part of a stored body, and loads only the chunks that hold that part. A chunk is 1 MB, so read
+// in pieces at least that large, or use WriteTo.
+type Body struct {
+	BodyInfo
+	*io.SectionReader `json:"-"`
+}
+
+const bodyPiece = 1 << 20
+
+// WriteTo copies the rest of the body.
+func (b Body) WriteTo(w io.Writer) (int64, error) {
+	return io.CopyBuffer(struct{ io.Writer }{w}, b.SectionReader, make([]byte, min(bodyPiece, b.BodyInfo.Size+1)))
+}
+
+// Page returns up to length bytes from offset.
+func (b Body) Page(offset, length int64) ([]byte, error) {
+	offset = min(max(offset, 0), b.BodyInfo.Size)
+	page := make([]byte, min(max(length, 0), b.BodyInfo.Size-offset))
+	if len(page) == 0 {
+		return page, nil
+	}
+	_, err := b.ReadAt(page, offset)
+	return page, err
+}
+
+type storedBody struct {
+	BodyInfo
+	content store.Body
+}
+
+func newStoredBody(id, label, format string, content store.Body) storedBody {
+	return storedBody{BodyInfo{ID: id, Label: label, Format: format, Size: content.Size()}, content}
+}
+
+func deliveryBodies(d *store.Delivery) []storedBody {
+	var bodies []storedBody
+	for i, body := range []storedBody{
+		newStoredBody("", "message", string(readContext(d.Context).Format), d.Body),
+		newStoredBody("", "as assembled", "", d.Output),
+		newStoredBody("", "response", "", d.Response),
+	} {
+		if body.ID = fmt.Sprintf("work-%d-%d", d.ID, i); body.content.Exists() {
+			bodies = append(bodies, body)
+		}
+	}
+	return bodies
+}
+
+func numberBodyID(relationship string, number int64) string {
+	return fmt.Sprintf("number-%d-%s", number, relationship)
+}
+
+// OpenBody opens a body by the id in a BodyInfo, or in a Number. It can be read until ctx ends.
+func (o *Operations) OpenBody(ctx context.Context, id string) (Body, error) {
+	bodies, err := o.bodiesBeside(ctx, id)
+	if err != nil {
+		return Body{}, err
+	}
+	for _, body := range bodies {
+		if body.ID == id && body.content.Exists() {
+			return o.open(ctx, body), nil
+		}
+	}
+	return Body{}, notFound("body %s is not stored: its work has moved on, or it has been purged", id)
+}
+
+func (o *Operations) bodiesBeside(ctx context.Context, id string) ([]storedBody, error) {
+	parts := strings.SplitN(id+"--", "-", 3)
+	owner, _ := strconv.ParseInt(parts[1], 10, 64)
+	switch parts[0] {
+	case "work":
+		delivery, _, err := o.store.Delivery(ctx, owner)
+		return deliveryBodies(&delivery), err
+	case "step":
+		step, _, err := o.store.Step(ctx, owner)
+		if err != nil {
+			return nil, err
+		}
+		return o.stepBodies(ctx, &step)
+	case "number":
+		content, err := o.store.NumberBody(ctx, strings.TrimSuffix(parts[2], "--"), owner)
+		return []storedBody{newStoredBody(id, fmt.Sprintf("control number %d", owner), string(document.X12), content)}, err
+	}
+	return nil, nil
+}
+
+// Message opens the message of a delivery, unfinished or recorded. It is what a correction replaces.
+func (o *Operations) Message(ctx context.Context, delivery int64) (Body, error) {
+	d, found, err := o.store.Delivery(ctx, delivery)
+	if err != nil {
+		return Body{}, err
+	}
+	if found && d.Body.Exists() {
+		return o.open(ctx, deliveryBodies(&d)[0]), nil
+	}
+	step, _, err := o.store.LastStep(ctx, delivery)
+	if err != nil {
+		return Body{}, err
+	} else if !step.Body.Exists() {
+		return Body{}, notFound("the message of %d is not kept: its port did not track bodies, or it has been purged", delivery)
+	}
+	return o.OpenBody(ctx, fmt.Sprintf("step-%d-0", step.ID))
+}
+
+func (o *Operations) open(ctx context.Context, body storedBody) Body {
+	return Body{body.BodyInfo, io.NewSectionReader(bodyReader{ctx, o.store, body.content}, 0, body.Size)}
+}
+
+type bodyReader struct {
+	ctx     context.Context
+	store   *store.Store
+	content store.Body
+}
+
+func (r bodyReader) ReadAt(into []byte, offset int64) (int, error) {
+	data, err := r.store.ReadPart(r.ctx, r.content, offset, int64(len(into)))
+	if err == nil && len(data) < len(into) {
+		err = io.EOF
+	}
+	return copy(into, data), err
+}

@@ -1,0 +1,118 @@
+package operations
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"strconv"
+
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine/store"
+)
+
+// Interchange is what was assembled under one control number, with a page of its transaction sets.
+type Interchange struct {
+	Number
+	Sets     []Set  `json:"sets"`
+	NextSets string `json:"next_sets,omitempty"`
+}
+
+// Set is a transaction set in an interchange.
+type Set struct {
+	// Index is its place in the interchange, from 1.
+	Index int    `json:"id"`
+	Kind  string `json:"kind"`
+	// Group and Position are GS06 and ST02.
+	Group    string `json:"group"`
+	Position string `json:"position"`
+	Segments int    `json:"segments"`
+	// Key and State are those of its document, unless that has gone out again under another number.
+	Key   string              `json:"key,omitempty"`
+	State store.DocumentState `json:"state,omitempty"`
+	// Content is its segments as they were sent, one to a line. Only Operations.Set fills it.
+	Content string `json:"content,omitempty"`
+
+	offset     int64
+	delimiters x12.Delimiters
+}
+
+// Interchange reads the sets from the bytes in the ledger, so it shows what the partner was sent.
+func (o *Operations) Interchange(ctx context.Context, relationship string, number int64, paging Paging) (found Interchange, err error) {
+	after, cursorErr := paging.from(bottom)
+	relationship, err = o.relationship(ctx, relationship)
+	if err = cmp.Or(cursorErr, err); err != nil {
+		return found, err
+	}
+	entries, err := o.store.Numbers(ctx, relationship, number+1, 1)
+	if err != nil || len(entries) == 0 || entries[0].Number != number {
+		return found, cmp.Or(err, notFound("control number %d of %s is not in the ledger", number, relationship))
+	}
+	found.Number = numberOf(&entries[0])
+	body, err := o.OpenBody(ctx, found.Body)
+	if err != nil {
+		return found, err
+	}
+	sets, err := readSets(body, int(after), paging.limit()+1)
+	if err != nil {
+		return found, err
+	}
+	page := cut(sets, paging.limit(), func(s *Set) int64 { return int64(s.Index) })
+	found.Sets, found.NextSets = page.Items, page.Next
+	documents, err := o.store.DocumentsAt(ctx, relationship, number, convert(found.Sets, func(s *Set) string { return s.Position }))
+	byPlace := map[[2]string]Document{}
+	for _, document := range convert(documents, documentOf) {
+		byPlace[[2]string{strconv.FormatInt(document.Group, 10), document.Position}] = document
+	}
+	for i := range found.Sets {
+		set := &found.Sets[i]
+		document := byPlace[[2]string{set.Group, set.Position}]
+		set.Key, set.State = document.Key, document.State
+	}
+	return found, err
+}
+
+const headerAndTrailer = 2
+
+func readSets(body Body, skip, limit int) (sets []Set, _ error) {
+	index := 0
+	for event, err := range x12.NewReader(bufio.NewReaderSize(body, bodyPiece), nil).Events() {
+		if err != nil || len(sets) == limit {
+			return sets, err
+		}
+		if event.Kind != x12.SetRead || event.Group == nil {
+			continue
+		}
+		if index++; index > skip {
+			group, _ := strconv.ParseInt(event.Group.Control, 10, 64)
+			sets = append(sets, Set{Index: index, Kind: event.Set.ID, Group: strconv.FormatInt(group, 10), Position: event.Set.Control,
+				Segments: len(event.Set.Segments) + headerAndTrailer, offset: event.Set.Position.Offset, delimiters: event.Interchange.Delimiters})
+		}
+	}
+	return sets, nil
+}
+
+// Set returns one set of an interchange, by its index, with its content.
+func (o *Operations) Set(ctx context.Context, relationship string, number int64, index int) (Set, error) {
+	interchange, err := o.Interchange(ctx, relationship, number, Paging{Cursor: strconv.Itoa(max(index-1, 0)), Limit: 1})
+	if err != nil || len(interchange.Sets) == 0 || index < 1 {
+		return Set{}, cmp.Or(err, notFound("control number %d has no set %d", number, index))
+	}
+	set := interchange.Sets[0]
+	body, err := o.OpenBody(ctx, interchange.Body)
+	if err != nil {
+		return set, err
+	}
+	segments := bufio.NewReaderSize(io.NewSectionReader(body, set.offset, body.BodyInfo.Size-set.offset), bodyPiece)
+	var content []byte
+	for range set.Segments {
+		segment, err := segments.ReadBytes(set.delimiters.Segment[len(set.delimiters.Segment)-1])
+		if err != nil {
+			return set, err
+		}
+		content = append(append(content, bytes.Trim(segment, "\r\n")...), '\n')
+	}
+	set.Content = string(content)
+	return set, nil
+}

@@ -1,0 +1,119 @@
+package operations
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/engine/store"
+)
+
+// ports lists the ports of the chosen flows.
+func (o *Operations) ports(ctx context.Context) ([]store.Port, error) {
+	ports, err := o.store.Ports(ctx)
+	if err != nil || len(o.flows) == 0 {
+		return ports, err
+	}
+	var known []string
+	for _, p := range ports {
+		known = append(known, p.Flow)
+	}
+	for _, flow := range o.flows {
+		if !slices.Contains(known, flow) {
+			return nil, notFound("no flow named %s has run on this store%s", flow, suggest(flow, known))
+		}
+	}
+	return slices.DeleteFunc(ports, func(p store.Port) bool { return !slices.Contains(o.flows, p.Flow) }), nil
+}
+
+func suggest(name string, known []string) string {
+	if nearest := source.Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %s?", nearest)
+	}
+	return ""
+}
+
+func shortName(port string) string {
+	_, name, _ := strings.Cut(port, "/")
+	return name
+}
+
+// port finds a port by "Application/Port", or by its own name if only one has that.
+func (o *Operations) port(ctx context.Context, name string) (store.Port, error) {
+	ports, err := o.ports(ctx)
+	if err != nil {
+		return store.Port{}, err
+	}
+	var known []string
+	var matches []store.Port
+	for _, p := range ports {
+		if p.Name == name {
+			return p, nil
+		}
+		known = append(known, p.Name, shortName(p.Name))
+		if strings.EqualFold(p.Name, name) || strings.EqualFold(shortName(p.Name), name) {
+			matches = append(matches, p)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return store.Port{}, notFound("there is no port named %s%s", name, suggest(name, known))
+	case 1:
+		return matches[0], nil
+	}
+	names := convert(matches, func(p *store.Port) string { return p.Name })
+	return store.Port{}, refuse("%s could be %s; give the whole name", name, strings.Join(names, " or "))
+}
+
+// scope returns the names of the ports that a request covers, or nil for all.
+func (o *Operations) scope(ctx context.Context, port string) ([]string, error) {
+	if port != "" {
+		found, err := o.port(ctx, port)
+		return []string{found.Name}, err
+	}
+	if len(o.flows) == 0 {
+		return nil, nil
+	}
+	ports, err := o.ports(ctx)
+	return convert(ports, func(p *store.Port) string { return p.Name }), err
+}
+
+// queues lists the queues of the ports, or of all for nil, that hold work in one of the states, or in any for none.
+func (o *Operations) queues(ctx context.Context, ports []string, states ...store.State) ([]store.Queue, error) {
+	queues, err := o.store.Queues(ctx)
+	return slices.DeleteFunc(queues, func(q store.Queue) bool {
+		return ports != nil && !slices.Contains(ports, q.Port) || len(states) > 0 && !slices.Contains(states, q.State)
+	}), err
+}
+
+// Start starts a port or a batch, and returns its whole name.
+func (o *Operations) Start(ctx context.Context, who, port string) (string, error) {
+	return o.onPort(ctx, port, func(ctx context.Context, name string) error { return o.store.SetStopped(ctx, who, name, false) })
+}
+
+// Stop stops a port or a batch, and returns its whole name. A send port keeps collecting; a batch releases what it holds.
+func (o *Operations) Stop(ctx context.Context, who, port string) (string, error) {
+	return o.onPort(ctx, port, func(ctx context.Context, name string) error { return o.store.SetStopped(ctx, who, name, true) })
+}
+
+// Trigger fires a clock now, and returns the run that it starts.
+func (o *Operations) Trigger(ctx context.Context, who, port string) (run int64, err error) {
+	_, err = o.onPort(ctx, port, func(ctx context.Context, name string) (err error) {
+		run, err = o.store.Trigger(ctx, who, name)
+		return err
+	})
+	return run, err
+}
+
+func (o *Operations) onPort(ctx context.Context, name string, act func(context.Context, string) error) (string, error) {
+	port, err := o.port(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	return port.Name, write(ctx, func(ctx context.Context) error { return act(ctx, port.Name) })
+}
+
+func is(port *store.Port, kind dsl.PortKind) bool { return port.Kind == string(kind) }

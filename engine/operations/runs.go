@@ -1,0 +1,116 @@
+package operations
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+// RunState is the state of a run's worst unfinished work or, if it has none, how it ended.
+type RunState string
+
+// An alert is a run that only raised one. RunFailed is for searching alone: the runs that had a failed attempt,
+// whatever became of them.
+const (
+	RunInDoubt    RunState = "in_doubt"
+	RunSuspended  RunState = "suspended"
+	RunSetAside   RunState = "set_aside"
+	RunRetrying   RunState = "retrying"
+	RunActive     RunState = "active"
+	RunTerminated RunState = "terminated"
+	RunAlert      RunState = "alert"
+	RunDone       RunState = "done"
+	RunFailed     RunState = "failed"
+)
+
+// RunStates lists the states, worst first.
+var RunStates = []RunState{RunInDoubt, RunSuspended, RunSetAside, RunRetrying, RunActive, RunTerminated, RunAlert, RunDone, RunFailed}
+
+// Run is everything that follows from one received message, tick or released batch.
+type Run struct {
+	ID      int64     `json:"id"`
+	State   RunState  `json:"state"`
+	Started time.Time `json:"started"`
+	Updated time.Time `json:"updated"`
+	// Origin is the port where it began, if that is known. Port is where its worst work waits, or its last step was.
+	Origin string `json:"origin,omitempty"`
+	Port   string `json:"port"`
+	// Detail is the error of that work, or what that step had to say.
+	Detail     string `json:"detail,omitempty"`
+	Unfinished Counts `json:"unfinished"`
+	// Numbers are the last control numbers that it spent, newest first.
+	Numbers []Number `json:"numbers"`
+	// Values are its promoted values and variables.
+	Values map[string]string `json:"values,omitempty"`
+}
+
+const numbersPerRun = 20
+
+func queueState(q store.RunQueue) RunState {
+	if q.State == store.Ready || q.State == store.Running {
+		return RunActive
+	}
+	return RunState(q.State)
+}
+
+func (o *Operations) summary(ctx context.Context, id int64) (Run, *store.ReleaseRecord, error) {
+	outline, outlineErr := o.store.Outline(ctx, id)
+	numbers, numbersErr := o.store.RunNumbers(ctx, id, numbersPerRun)
+	release, released, releaseErr := o.store.ReleaseOf(ctx, id)
+	if err := cmp.Or(outlineErr, numbersErr, releaseErr); err != nil {
+		return Run{}, nil, err
+	}
+	last := outline.Last
+	run := Run{ID: id, State: RunDone, Started: outline.First.Started, Updated: last.At, Port: last.Port,
+		Detail: cmp.Or(last.Detail, last.Address), Numbers: convert(numbers, numberOf)}
+	switch {
+	case outline.Terminated:
+		run.State = RunTerminated
+	case outline.First.Outcome == store.StepAlert:
+		run.State, run.Detail = RunAlert, outline.First.Detail
+	}
+	for _, queue := range outline.Queues {
+		run.Unfinished.add(queue.State, queue.Count)
+		run.Started, run.Updated = earlier(run.Started, queue.Started), later(run.Updated, queue.Created)
+		if state := queueState(queue); slices.Index(RunStates, state) < slices.Index(RunStates, run.State) {
+			run.State, run.Port, run.Detail = state, queue.Port, queue.Error
+		}
+	}
+	for _, number := range numbers {
+		run.Started, run.Updated, run.Port = earlier(run.Started, number.Time), later(run.Updated, number.Time), cmp.Or(run.Port, number.Port)
+	}
+	carried := readContext(outline.Context)
+	if run.Values = values(carried); carried.ReceivePort != "" {
+		run.Origin = run.Port[:len(run.Port)-len(shortName(run.Port))] + carried.ReceivePort
+	}
+	if !released {
+		return run, nil, nil
+	}
+	run.Origin, run.Port, run.Started, run.Updated = release.Batch, cmp.Or(run.Port, release.Batch), release.Time, later(run.Updated, release.Time)
+	return run, &release, nil
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+// readContext shows what it can of damaged work, whose own error says that it is damaged.
+func readContext(stored []byte) engine.Context {
+	carried, _ := engine.ReadContext(stored)
+	return carried
+}
+
+func values(carried engine.Context) map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, carried.Promoted)
+	maps.Copy(all, carried.Variables)
+	return all
+}

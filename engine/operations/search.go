@@ -1,0 +1,198 @@
+package operations
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/waybill/engine/store"
+)
+
+// RunQuery selects runs. All of the fields that are set must hold.
+type RunQuery struct {
+	// Text is looked for as a document key, a control number, a promoted value and an id.
+	Text string
+	// Key is a document's key, such as an invoice number, and Number a control number.
+	Key    string
+	Number int64
+	// Value is a promoted value or a variable, as "VALUE" or "NAME=VALUE".
+	Value string
+	Port  string
+	// State is one of RunStates.
+	State RunState
+	// Since and Until bound the time at which the run began.
+	Since, Until time.Time
+	Paging
+}
+
+// leapsPerPage bounds the work of one page, however seldom the conditions meet.
+const leapsPerPage = 2000
+
+// Runs searches the runs that have left a trace, newest first.
+func (o *Operations) Runs(ctx context.Context, query RunQuery) (Page[Run], error) {
+	page := Page[Run]{Items: []Run{}}
+	below, err := query.from(top)
+	if err != nil {
+		return page, err
+	}
+	sets, err := o.runSets(ctx, query)
+	if err != nil {
+		return page, err
+	}
+	above, ceiling, err := o.store.RunBounds(ctx, query.Since, query.Until)
+	if err != nil {
+		return page, err
+	}
+	if ceiling != 0 {
+		below = min(below, ceiling)
+	}
+	candidate, agreeing := below-1, 0
+	for leap := 0; leap < (leapsPerPage+2*query.limit())*len(sets); leap++ {
+		run, err := sets[leap%len(sets)](ctx, candidate)
+		if err != nil || run <= above {
+			return page, err
+		}
+		if run != candidate {
+			candidate, agreeing = run, 0
+		}
+		if agreeing++; agreeing < len(sets) {
+			continue
+		}
+		summary, _, err := o.summary(ctx, run)
+		if err != nil {
+			return page, err
+		}
+		if query.admits(&summary) {
+			if len(page.Items) == query.limit() {
+				break
+			}
+			page.Items = append(page.Items, summary)
+		}
+		candidate, agreeing = run-1, 0
+	}
+	page.Next = strconv.FormatInt(candidate+1, 10)
+	return page, nil
+}
+
+// admits checks what no index answers exactly.
+func (q *RunQuery) admits(run *Run) bool {
+	return (q.State != RunDone || run.State == RunDone) && !run.Started.Before(q.Since) && (q.Until.IsZero() || run.Started.Before(q.Until))
+}
+
+func (o *Operations) runSets(ctx context.Context, query RunQuery) ([]store.RunSet, error) {
+	var sets []store.RunSet
+	ports, err := o.scope(ctx, query.Port)
+	add := func(wanted bool, find func() (store.RunSet, error)) {
+		if wanted && err == nil {
+			var set store.RunSet
+			set, err = find()
+			sets = append(sets, set)
+		}
+	}
+	add(query.Text != "", func() (store.RunSet, error) { return o.runsOfText(ctx, strings.TrimSpace(query.Text)) })
+	add(query.Key != "", func() (store.RunSet, error) { return o.runsOfKey(ctx, query.Key) })
+	add(query.Number != 0, func() (store.RunSet, error) { return o.runsOfNumber(ctx, query.Number) })
+	add(query.Value != "", func() (store.RunSet, error) { return o.runsOfValue(query.Value), nil })
+	add(query.State != "" && query.State != RunDone, func() (store.RunSet, error) { return o.runsInState(ctx, query.State, ports) })
+	add(ports != nil, func() (store.RunSet, error) {
+		queued, err := o.runsQueued(ctx, ports)
+		return store.AnyOf(append(convert(ports, func(port *string) store.RunSet { return o.store.RunsAtPort(*port) }), queued)...), err
+	})
+	if len(sets) == 0 {
+		sets = append(sets, o.store.AllRuns())
+	}
+	return sets, err
+}
+
+func (o *Operations) runsOfText(ctx context.Context, text string) (store.RunSet, error) {
+	byKey, err := o.runsOfKey(ctx, text)
+	number, notNumber := strconv.ParseInt(text, 10, 64)
+	if err != nil || notNumber != nil {
+		return store.AnyOf(byKey, o.runsOfValue(text)), err
+	}
+	byNumber, err := o.runsOfNumber(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	run, found, err := o.store.RunOf(ctx, number)
+	if !found {
+		run = 0
+	}
+	return store.AnyOf(byKey, byNumber, o.runsOfValue(text), store.TheseRuns(run)), err
+}
+
+// runsOfValue tries the text as a value too, since a value may hold an equals sign.
+func (o *Operations) runsOfValue(text string) store.RunSet {
+	if name, value, named := strings.Cut(text, "="); named {
+		return store.AnyOf(o.store.RunsWithValue(name, value), o.store.RunsWithValue("", text))
+	}
+	return o.store.RunsWithValue("", text)
+}
+
+// runsOfKey is the run that has a document now, and those that spent a number on it before.
+func (o *Operations) runsOfKey(ctx context.Context, key string) (store.RunSet, error) {
+	documents, err := o.store.Documents(ctx, store.DocumentQuery{Key: key, Limit: MaxLimit})
+	if err != nil {
+		return nil, err
+	}
+	var runs []int64
+	for _, document := range documents {
+		runs = append(runs, document.Run)
+		for _, event := range document.Story {
+			if event.State != store.Sending {
+				continue
+			}
+			numbers, err := o.store.Numbers(ctx, document.Relationship, event.Number+1, 1)
+			if err != nil {
+				return nil, err
+			}
+			for _, number := range numbers {
+				runs = append(runs, number.Run)
+			}
+		}
+	}
+	return store.TheseRuns(runs...), nil
+}
+
+func (o *Operations) runsOfNumber(ctx context.Context, number int64) (store.RunSet, error) {
+	counters, err := o.store.Counters(ctx)
+	var runs []int64
+	for i := 0; i < len(counters) && err == nil; i++ {
+		var record store.NumberRecord
+		record, _, err = o.store.Number(ctx, counters[i].Relationship, counters[i].Name, number)
+		runs = append(runs, record.Run)
+	}
+	return store.TheseRuns(runs...), err
+}
+
+func (o *Operations) runsInState(ctx context.Context, state RunState, ports []string) (store.RunSet, error) {
+	switch state {
+	case RunActive:
+		return o.runsQueued(ctx, ports, store.Ready, store.Running)
+	case RunTerminated, RunAlert:
+		return o.store.RunsWithOutcome(store.StepOutcome(state)), nil
+	case RunFailed:
+		failures := append([]store.State{store.Retrying}, parkedStates...)
+		queued, err := o.runsQueued(ctx, ports, failures...)
+		return store.AnyOf(append(convert(failures, func(s *store.State) store.RunSet { return o.store.RunsWithOutcome(store.StepOutcome(*s)) }), queued)...), err
+	}
+	if !slices.Contains(RunStates, state) {
+		return nil, unknownState(state, RunStates)
+	}
+	return o.runsQueued(ctx, ports, store.State(state))
+}
+
+func unknownState[S ~string](state S, known []S) error {
+	return invalid("%s is not a state; use one of %s", state, strings.Join(convert(known, func(s *S) string { return string(*s) }), ", "))
+}
+
+func (o *Operations) runsQueued(ctx context.Context, ports []string, states ...store.State) (store.RunSet, error) {
+	queues, err := o.queues(ctx, ports, states...)
+	sets := make([]store.RunSet, len(queues))
+	for i := 0; i < len(queues) && err == nil; i++ {
+		sets[i], err = o.store.RunsQueued(ctx, queues[i])
+	}
+	return store.AnyOf(sets...), err
+}

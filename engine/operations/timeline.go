@@ -1,0 +1,124 @@
+package operations
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/waybill/engine/store"
+)
+
+// Timeline is one run, step by step.
+type Timeline struct {
+	Run
+	// Delivery is the id that was asked for, if that was a delivery's.
+	Delivery int64 `json:"delivery,omitempty"`
+	// Steps are the recorded attempts, oldest first, and NextSteps the cursor for more of them.
+	Steps     []Step `json:"steps"`
+	NextSteps string `json:"next_steps,omitempty"`
+	// Work is its unfinished deliveries, up to a page of them; Run.Unfinished counts all.
+	Work []Work `json:"work"`
+	// Actions are what operators did to it, newest first.
+	Actions []store.AuditEntry `json:"actions"`
+	// Release is set if a batch began it; Sources are then the runs that its elements came from.
+	Release *store.ReleaseRecord `json:"release,omitempty"`
+	Sources []int64              `json:"sources"`
+	// Batches are the runs of the releases that took its messages.
+	Batches []int64 `json:"batches"`
+}
+
+// Step is one recorded attempt at a port.
+type Step struct {
+	ID       int64  `json:"id"`
+	Delivery int64  `json:"delivery,omitempty"`
+	Port     string `json:"port"`
+	// Outcome is done, terminated, alert, or the state in which the attempt left its delivery.
+	Outcome store.StepOutcome `json:"outcome"`
+	Time    time.Time         `json:"time"`
+	Took    time.Duration     `json:"took_ns"`
+	Attempt int               `json:"attempt"`
+	Number  int64             `json:"number,omitempty"`
+	Type    string            `json:"type,omitempty"`
+	Address string            `json:"address,omitempty"`
+	Detail  string            `json:"detail,omitempty"`
+	Values  map[string]string `json:"values,omitempty"`
+	// Bodies are the message as it came and after each stage, as far as the port's tracking kept them.
+	Bodies []BodyInfo `json:"bodies"`
+}
+
+// Timeline shows the run that an id belongs to. The id is a run's or a delivery's, and the paging is of its steps.
+func (o *Operations) Timeline(ctx context.Context, id int64, paging Paging) (t Timeline, err error) {
+	after, err := paging.from(bottom)
+	if err != nil {
+		return t, err
+	}
+	run, err := o.runOf(ctx, id)
+	if err != nil {
+		return t, err
+	}
+	if t.Run, t.Release, err = o.summary(ctx, run); err != nil {
+		return t, err
+	}
+	steps, stepsErr := o.store.Steps(ctx, run, after, paging.limit()+1)
+	unfinished, unfinishedErr := o.store.Unfinished(ctx, run, bottom, paging.limit())
+	actions, actionsErr := o.store.Actions(ctx, run, top, MaxLimit)
+	sources, batches, linksErr := o.store.LinkedRuns(ctx, run, MaxLimit)
+	if err := cmp.Or(stepsErr, unfinishedErr, actionsErr, linksErr); err != nil {
+		return t, err
+	}
+	t.Work, t.Actions = convert(unfinished, workOf), append([]store.AuditEntry{}, actions...)
+	t.Sources, t.Batches = append([]int64{}, sources...), append([]int64{}, batches...)
+	page := cut(steps, paging.limit(), func(s *store.Step) int64 { return s.ID })
+	t.Steps, t.NextSteps = make([]Step, len(page.Items)), page.Next
+	for i := 0; i < len(t.Steps) && err == nil; i++ {
+		t.Steps[i], err = o.stepOf(ctx, &page.Items[i])
+	}
+	if id != run && err == nil {
+		t.Delivery = id
+		err = o.includeWork(ctx, &t, id)
+	}
+	return t, err
+}
+
+// includeWork shows the delivery that was asked for, even if its run has more than a page of them.
+func (o *Operations) includeWork(ctx context.Context, t *Timeline, id int64) error {
+	if len(t.Work) == 0 || id <= t.Work[len(t.Work)-1].ID {
+		return nil
+	}
+	delivery, found, err := o.store.Delivery(ctx, id)
+	if found {
+		t.Work = append(t.Work, workOf(&delivery))
+	}
+	return err
+}
+
+func (o *Operations) runOf(ctx context.Context, id int64) (int64, error) {
+	run, found, err := o.store.RunOf(ctx, id)
+	if err == nil && !found {
+		err = notFound("nothing has the id %d: there was no such work, or it finished untracked, or its tracking has been purged", id)
+	}
+	return run, err
+}
+
+func (o *Operations) stepOf(ctx context.Context, s *store.Step) (Step, error) {
+	step := Step{ID: s.ID, Delivery: s.Delivery, Port: s.Port, Outcome: s.Outcome, Time: s.At, Took: s.Took, Attempt: s.Attempt,
+		Number: s.Number, Type: s.Type, Address: s.Address, Detail: s.Detail, Values: values(readContext(s.Context)), Bodies: []BodyInfo{}}
+	bodies, err := o.stepBodies(ctx, s)
+	for _, body := range bodies {
+		step.Bodies = append(step.Bodies, body.BodyInfo)
+	}
+	return step, err
+}
+
+func (o *Operations) stepBodies(ctx context.Context, s *store.Step) ([]storedBody, error) {
+	var bodies []storedBody
+	if s.Body.Exists() {
+		bodies = append(bodies, newStoredBody(fmt.Sprintf("step-%d-0", s.ID), "as it came", string(readContext(s.Context).Format), s.Body))
+	}
+	stages, err := o.store.StepBodies(ctx, s.ID)
+	for i, stage := range stages {
+		bodies = append(bodies, newStoredBody(fmt.Sprintf("step-%d-%d", s.ID, i+1), stage.Label, stage.Format, stage.Body))
+	}
+	return bodies, err
+}

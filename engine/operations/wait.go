@@ -1,0 +1,65 @@
+package operations
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"example.com/waybill/engine/store"
+)
+
+const waitPoll = 50 * time.Millisecond
+
+// ErrNoEngine says that there is no point in waiting.
+var ErrNoEngine = errors.New("no engine is running on this store, so the work waits until one starts")
+
+// Triggered is the Result to wait on for a run that Trigger started.
+func Triggered(run int64) Result { return Result{acted: map[int64]int64{run: run}} }
+
+// Wait returns once the work that an action started, and what follows from it in its runs, has had its attempt or
+// cannot have one. It lists what is then unfinished, up to MaxLimit; none means that all went well.
+func (o *Operations) Wait(ctx context.Context, result Result) ([]Work, error) {
+	left := []Work{}
+	var moving map[string]bool
+	for _, run := range slices.Compact(slices.Sorted(maps.Values(result.acted))) {
+		for {
+			work, err := o.pick(ctx, Selection{IDs: []int64{run}}, nil)
+			if err != nil && !errors.As(err, new(store.RefusedError)) && !errors.Is(err, store.ErrNotFound) {
+				return nil, err
+			}
+			work = slices.DeleteFunc(work, func(w selected) bool { return result.acted[w.ID] == 0 && w.Created.Before(result.began) })
+			if len(work) > 0 {
+				if moving, err = o.movingPorts(ctx); err != nil {
+					return nil, err
+				}
+			}
+			if !slices.ContainsFunc(work, func(w selected) bool { return w.State == store.Running || w.State == store.Ready && moving[w.Port] }) {
+				left = append(left, convert(work[:min(len(work), MaxLimit-len(left))], func(w *selected) Work { return w.Work })...)
+				break
+			}
+			select {
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			case <-time.After(waitPoll):
+			}
+		}
+	}
+	return left, nil
+}
+
+// movingPorts are those whose ready work will be tried without anyone's help.
+func (o *Operations) movingPorts(ctx context.Context) (map[string]bool, error) {
+	status, err := New(o.store).Status(ctx)
+	if err == nil && len(status.Nodes) == 0 {
+		err = ErrNoEngine
+	}
+	moving := map[string]bool{}
+	for _, application := range status.Applications {
+		for _, port := range application.Ports {
+			moving[port.ID] = port.State == PortStarted || port.State == PortFailing
+		}
+	}
+	return moving, err
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// RunOf returns the run that an id belongs to. The id is a run's own, or that of one of its deliveries.
+func (s *Store) RunOf(ctx context.Context, id int64) (int64, bool, error) {
+	run, found, err := one(s.reader(ctx), column[int64], `SELECT run FROM deliveries WHERE id = ?
+		UNION ALL SELECT run FROM steps WHERE delivery = ? UNION ALL SELECT run FROM numbers WHERE delivery = ? LIMIT 1`, id, id, id)
+	if id <= 0 || found || err != nil {
+		return run, found && id > 0, err
+	}
+	run, err = AnyOf(s.AllRuns(), s.runsReleasedFrom())(ctx, id)
+	return id, run == id, err
+}
+
+func (s *Store) runsReleasedFrom() RunSet {
+	return s.runsIn(`(SELECT source AS run FROM release_sources) AS sources`, "1 = 1")
+}
+
+// RunOutline is what a list needs of a run, with no bodies.
+type RunOutline struct {
+	// Queues are where it has unfinished work, and Context is that of one such delivery or else of its last step.
+	Queues  []RunQueue
+	Context []byte
+	// First and Last are its recorded steps, in outline.
+	First, Last Step
+	Terminated  bool
+}
+
+// RunQueue is the unfinished work of one run in one state.
+type RunQueue struct {
+	State            State
+	Count            int
+	Port, Error      string
+	Started, Created time.Time
+}
+
+// Outline sums up a run. It reads the run's unfinished work and two of its steps.
+func (s *Store) Outline(ctx context.Context, run int64) (o RunOutline, err error) {
+	read := s.reader(ctx)
+	if o.Queues, err = list(read, func(r row, q *RunQueue) error {
+		return r.Scan(&q.State, &q.Count, &q.Port, &q.Error, moment{&q.Started}, moment{&q.Created}, &o.Context)
+	}, `SELECT d.state, queues.count, d.port, d.error, d.started, d.created, d.context
+		FROM (SELECT min(id) AS id, count(*) AS count FROM deliveries WHERE run = ? GROUP BY state || '') AS queues
+		JOIN deliveries d ON d.id = queues.id`, run); err != nil {
+		return o, err
+	}
+	ends, err := list(read, func(r row, step *Step) error {
+		return r.Scan(&step.ID, moment{&step.Started}, moment{&step.At}, &step.Port, &step.Outcome, &step.Address, &step.Detail, &step.Context)
+	}, `SELECT id, started, at, port, outcome, address, detail, context FROM steps WHERE id IN
+		((SELECT id FROM steps WHERE run = ? ORDER BY id LIMIT 1), (SELECT id FROM steps WHERE run = ? ORDER BY id DESC LIMIT 1)) ORDER BY id`, run, run)
+	if err != nil || len(ends) == 0 {
+		return o, err
+	}
+	if o.First, o.Last = ends[0], ends[len(ends)-1]; o.Context == nil {
+		o.Context = o.Last.Context
+	}
+	terminated, err := s.RunsWithOutcome(StepTerminated)(ctx, run)
+	o.Terminated = terminated == run
+	return o, err
+}
+
+// Step returns one recorded step.
+func (s *Store) Step(ctx context.Context, id int64) (Step, bool, error) {
+	return one(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE id = ?`, id)
+}
+
+// LastStep returns a delivery's latest recorded step.
+func (s *Store) LastStep(ctx context.Context, delivery int64) (Step, bool, error) {
+	return one(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery = ? ORDER BY id + 0 DESC LIMIT 1`, delivery)
+}

@@ -1,0 +1,100 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// RunSet is a set of runs that is read one index seek at a time. It returns its greatest run that is at most the
+// given one, or zero. A search leaps between such sets, so its cost does not follow the size of the store.
+type RunSet func(ctx context.Context, atMost int64) (int64, error)
+
+// TheseRuns is a set that is known in full.
+func TheseRuns(runs ...int64) RunSet {
+	runs = slices.Sorted(slices.Values(runs))
+	return func(_ context.Context, atMost int64) (int64, error) {
+		at, found := slices.BinarySearch(runs, atMost)
+		switch {
+		case found:
+			return atMost, nil
+		case at == 0:
+			return 0, nil
+		}
+		return runs[at-1], nil
+	}
+}
+
+// AnyOf is the union of sets.
+func AnyOf(sets ...RunSet) RunSet {
+	return func(ctx context.Context, atMost int64) (greatest int64, err error) {
+		for i := 0; i < len(sets) && greatest < atMost && err == nil; i++ {
+			var run int64
+			run, err = sets[i](ctx, atMost)
+			greatest = max(greatest, run)
+		}
+		return greatest, err
+	}
+}
+
+func (s *Store) runsIn(table, condition string, args ...any) RunSet {
+	statement := `SELECT run FROM ` + table + ` WHERE ` + condition + ` AND run <= ? ORDER BY run DESC LIMIT 1`
+	return func(ctx context.Context, atMost int64) (int64, error) {
+		run, _, err := one(s.reader(ctx), column[int64], statement, append(slices.Clip(args), atMost)...)
+		return run, err
+	}
+}
+
+// AllRuns is every run that has left a trace.
+func (s *Store) AllRuns() RunSet {
+	return AnyOf(s.runsIn("steps", "1 = 1"), s.runsIn("deliveries", "1 = 1"), s.runsIn("releases", "1 = 1"), s.runsIn("numbers", "1 = 1"))
+}
+
+// RunsAtPort is the runs with a recorded step at a port.
+func (s *Store) RunsAtPort(port string) RunSet { return s.runsIn("steps", "port = ?", port) }
+
+// RunsWithOutcome is the runs with a step that ended so, for any outcome but StepDone.
+func (s *Store) RunsWithOutcome(outcome StepOutcome) RunSet {
+	return s.runsIn("steps", "outcome = ? AND outcome <> 'done'", string(outcome))
+}
+
+// RunsWithValue is the runs with a promoted value or a variable. The name may be empty, or lack its message type.
+func (s *Store) RunsWithValue(name, value string) RunSet {
+	if name == "" {
+		return s.runsIn("step_values", "value = ?", indexedValue(value))
+	}
+	return s.runsIn("step_values", "value = ? AND (name = ? OR substr(name, length(name) - ?) = ?)", indexedValue(value), name, len([]rune(name)), "."+name)
+}
+
+// RunsQueued is the runs with work in a queue. The queue's index is not in the order of runs, so a short queue is
+// read whole, and a long one is met often enough among all deliveries.
+func (s *Store) RunsQueued(ctx context.Context, queue Queue) (RunSet, error) {
+	const short = 2000
+	runs, err := list(s.reader(ctx), column[int64], `SELECT run FROM deliveries WHERE state = ? AND port = ? LIMIT ?`, string(queue.State), queue.Port, short)
+	if len(runs) < short {
+		return TheseRuns(runs...), err
+	}
+	return remembering(s.runsIn("deliveries", "state || '' = ? AND port || '' = ?", string(queue.State), queue.Port)), err
+}
+
+// remembering keeps a set from passing the same rows at each seek. Searches only go down.
+func remembering(set RunSet) RunSet {
+	last := int64(-1)
+	return func(ctx context.Context, atMost int64) (_ int64, err error) {
+		if last < 0 || last > atMost {
+			last, err = set(ctx, atMost)
+		}
+		return last, err
+	}
+}
+
+// RunBounds returns ids between which lie all runs that began in a span of time. A zero time sets no bound.
+func (s *Store) RunBounds(ctx context.Context, from, until time.Time) (above, below int64, err error) {
+	if !from.IsZero() {
+		above, _, err = one(s.reader(ctx), column[int64], `SELECT id FROM steps WHERE at < ? ORDER BY at DESC LIMIT 1`, micros(from.Add(-2*idLife)))
+	}
+	if !until.IsZero() && err == nil {
+		below, _, err = one(s.reader(ctx), column[int64], `SELECT id FROM steps WHERE at > ? ORDER BY at LIMIT 1`, micros(until.Add(idLife)))
+	}
+	return above, below, err
+}

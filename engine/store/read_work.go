@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// QueueDepth is how much a queue holds, and since when.
+type QueueDepth struct {
+	Queue
+	Count  int
+	Oldest time.Time
+}
+
+// QueueDepths counts each queue that is not empty, from its index alone.
+func (s *Store) QueueDepths(ctx context.Context) ([]QueueDepth, error) {
+	queues, err := s.Queues(ctx)
+	depths := make([]QueueDepth, len(queues))
+	for i := 0; i < len(queues) && err == nil; i++ {
+		q := queues[i]
+		// Retries are in the order of their next attempt, so their oldest is looked for among the first few.
+		depths[i], _, err = one(s.reader(ctx), func(r row, d *QueueDepth) error {
+			d.Queue = q
+			return r.Scan(&d.Count, moment{&d.Oldest})
+		}, `SELECT (SELECT count(*) FROM deliveries WHERE state = ? AND port = ?), coalesce(min(created), 0)
+			FROM (SELECT created FROM deliveries WHERE state = ? AND port = ? ORDER BY due, id LIMIT 200) AS front`,
+			string(q.State), q.Port, string(q.State), q.Port)
+	}
+	return depths, err
+}
+
+// Queued lists the deliveries of a queue after an id, oldest first.
+func (s *Store) Queued(ctx context.Context, queue Queue, after int64, limit int) ([]Delivery, error) {
+	// Only retries have a due time, so the index holds every other queue in the order of its ids.
+	condition, order := `due = 0 AND id > ?`, `due, id`
+	if queue.State == Retrying {
+		condition, order = `id + 0 > ?`, `id + 0`
+	}
+	return list(s.reader(ctx), scanDelivery, `SELECT `+deliveryColumns+` FROM deliveries WHERE id IN
+		(SELECT id FROM deliveries WHERE state = ? AND port = ? AND `+condition+` ORDER BY `+order+` LIMIT ?) ORDER BY id`,
+		string(queue.State), queue.Port, after, limit)
+}
+
+// Unfinished lists a run's deliveries after an id, oldest first.
+func (s *Store) Unfinished(ctx context.Context, run, after int64, limit int) ([]Delivery, error) {
+	return list(s.reader(ctx), scanDelivery, `SELECT `+deliveryColumns+` FROM deliveries WHERE run = ? AND id > ? ORDER BY id LIMIT ?`, run, after, limit)
+}
+
+// UnsentDocuments lists the documents that a delivery holds and has not sent.
+func (s *Store) UnsentDocuments(ctx context.Context, delivery int64) ([]DocumentRecord, error) {
+	return readUnsent(s.reader(ctx), delivery)
+}
+
+func readUnsent(query querier, delivery int64) ([]DocumentRecord, error) {
+	return list(query, scanDocument, `SELECT `+documentColumns+` FROM documents WHERE `+unsentDocuments+` ORDER BY key || ''`, delivery)
+}

@@ -239,7 +239,7 @@ func TestTrackingLevels(t *testing.T) {
 		r := newRig(t, "").start(outPort("Out", fmt.Sprintf("tracking = %q", level)))
 		run := r.give("", "hello")
 		r.idle()
-		steps, err := r.store.Steps(t.Context(), run, 10)
+		steps, err := r.store.Steps(t.Context(), run, 0, 10)
 		r.ok(err)
 		got := ""
 		for _, step := range steps {
@@ -257,7 +257,7 @@ func TestOldTrackingIsPurgedWhileTheEngineRuns(t *testing.T) {
 	run := r.start(outPort("Out", `tracking = "body"`)).give("", "hello")
 	r.idle()
 	r.eventually("the purge", func() bool {
-		steps, err := r.store.Steps(t.Context(), run, 10)
+		steps, err := r.store.Steps(t.Context(), run, 0, 10)
 		return err == nil && len(steps) == 0
 	})
 }

@@ -182,7 +182,7 @@ func (e *Engine) activate(next *plan) error {
 	}
 	var definitions []store.PortDefinition
 	for _, p := range next.ports {
-		definition := store.PortDefinition{Name: p.key, Application: p.Application.Name, Flow: p.Application.Flow, Kind: string(p.Kind)}
+		definition := store.PortDefinition{Name: p.key, Application: p.Application.Name, Flow: p.Application.Flow, Kind: string(p.Kind), Ordered: p.Ordered}
 		if p.Transport != nil {
 			definition.Adapter = p.Transport.Adapter
 			_, definition.Clock = p.Transport.Settings.(Clock)

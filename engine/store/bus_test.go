@@ -106,7 +106,7 @@ func TestALargeBodyIsStoredOnceAndGoesWithItsLastOwner(t *testing.T) {
 		same(f, string(get(f.ReadPart(f.Context(), both[0].Body, chunkSize-3, 6))(f)), large[chunkSize-3:chunkSize+3])
 		f.ok(f.commit(Commit{Finish: &both[0]}))
 		f.ok(f.commit(Commit{Finish: &both[1], Steps: []*Step{{Port: out, Outcome: StepDone, Run: 1, Body: both[1].Body, Values: map[string]string{"a": "b"}}}}))
-		same(f, string(get(f.Read(f.Context(), get(f.Steps(f.Context(), 1, 1))(f)[0].Body))(f)) == large, true)
+		same(f, string(get(f.Read(f.Context(), get(f.Steps(f.Context(), 1, 0, 1))(f)[0].Body))(f)) == large, true)
 		get(f.Purge(f.Context(), time.Now().Add(time.Hour)))(f)
 		same(f, f.rows("chunks")+f.rows("chunk_owners")+f.rows("steps")+f.rows("step_values"), 0)
 	})

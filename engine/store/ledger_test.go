@@ -48,8 +48,12 @@ func TestANumberIsNeverSpentTwice(t *testing.T) {
 		counter := Counter{Relationship: partners, Name: "ISA13", Start: 1, Max: 9}
 		same(f, get(f.Draw(f.Context(), counter, 1))(f), 6)
 
-		f.refused(f.Advance(f.Context(), "operator", partners, "ISA13", 5))
-		f.ok(f.Advance(f.Context(), "operator", partners, "ISA13", 8))
+		advance := func(last int64) error {
+			_, err := f.Advance(f.Context(), "operator", partners, []string{"ISA13"}, last, []string{"ISA13"})
+			return err
+		}
+		f.refused(advance(5))
+		f.ok(advance(8))
 		same(f, errors.As(f.spend(d, 7), &spent), true)
 		same(f, get(f.Draw(f.Context(), counter, 1))(f), 9)
 		_, err := f.Draw(f.Context(), counter, 1)

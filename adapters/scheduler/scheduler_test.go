@@ -22,7 +22,7 @@ func runFor(t *testing.T, s *Settings, inbox *enginetest.Inbox, duration time.Du
 	ctx, cancel := context.WithTimeout(t.Context(), duration)
 	defer cancel()
 	if err := s.Receive(ctx, inbox); err != nil {
-		t.Fatal(err)
+		t.Error(err)
 	}
 }
 

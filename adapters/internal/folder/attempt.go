@@ -18,7 +18,7 @@ const (
 	renaming step = "renaming"
 	// withdrawing: as renaming, but the .part file may have become the tombstone instead.
 	withdrawing step = "withdrawing"
-	// removing: the .part file or the tombstone may have been removed, so their absence proves nothing.
+	// removing: the .part file or the tombstone may have been removed or lost, so their absence proves nothing.
 	removing step = "removing"
 	// withdrawn: the file never got its final name, and never will.
 	withdrawn step = "withdrawn"

@@ -62,7 +62,7 @@ func (s *Sender) settleRename(ctx context.Context, files FS, a *attempt) (engine
 	case isCut(partErr):
 		return engine.InDoubt, partErr
 	case isMissing(partErr) && firstTry:
-		return s.settleByAbsence(files, a)
+		return s.settleByAbsence(ctx, files, a)
 	case !isMissing(partErr) || !a.Visible:
 		return s.settleByRemoval(ctx, files, a)
 	}
@@ -70,7 +70,7 @@ func (s *Sender) settleRename(ctx context.Context, files FS, a *attempt) (engine
 	case err == nil:
 		return s.settleByTombstone(ctx, files, a)
 	case isMissing(err):
-		return s.settleByAbsence(files, a)
+		return s.settleByAbsence(ctx, files, a)
 	default:
 		return engine.InDoubt, err
 	}
@@ -97,20 +97,23 @@ func (s *Sender) settleByRemoval(ctx context.Context, files FS, a *attempt) (eng
 		return engine.InDoubt, err
 	}
 	for _, name := range []string{a.part(), a.tombstone()} {
-		if err := files.Remove(name); err == nil {
+		switch err := files.Remove(name); {
+		case err == nil:
 			return s.withdraw(ctx, files, a)
-		} else if !isMissing(err) {
-			return engine.InDoubt, fmt.Errorf("removing %s: %w", name, err)
+		case isCut(err):
+			return engine.InDoubt, err
+		case !isMissing(err):
+			return s.giveUp(a, fmt.Sprintf("removing %s was refused: %v", name, err))
 		}
 	}
 	if firstTry {
-		return s.settleByAbsence(files, a)
+		return s.settleByAbsence(ctx, files, a)
 	}
 	return s.giveUp(a, "its temporary file is gone, and may have been removed rather than renamed")
 }
 
 // settleByAbsence concludes that the rename happened, provided that it is looking in the right place.
-func (s *Sender) settleByAbsence(files FS, a *attempt) (engine.Outcome, error) {
+func (s *Sender) settleByAbsence(ctx context.Context, files FS, a *attempt) (engine.Outcome, error) {
 	if files.Identity() != a.Identity {
 		if there, err := a.finalLooksOurs(files); err != nil {
 			return engine.InDoubt, err
@@ -122,8 +125,15 @@ func (s *Sender) settleByAbsence(files FS, a *attempt) (engine.Outcome, error) {
 	if err != nil && !isCut(err) {
 		_, err = files.List(a.dir(), func(string) bool { return false })
 	}
-	if isCut(err) || a.Visible && isMissing(err) {
-		return engine.InDoubt, fmt.Errorf("the directory %s: %w", a.dir(), err)
+	if isCut(err) {
+		return engine.InDoubt, err
+	}
+	if a.Visible && isMissing(err) {
+		// The directory may come back with the .part file in it, or be made anew without.
+		if err := a.record(ctx, removing); err != nil {
+			return engine.InDoubt, err
+		}
+		return engine.InDoubt, fmt.Errorf("the directory %s is missing", a.dir())
 	}
 	return engine.Done, files.Sync(a.dir())
 }

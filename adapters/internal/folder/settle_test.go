@@ -67,10 +67,15 @@ func TestAMissingDirectoryIsNotADelivery(t *testing.T) {
 		sender := s.sender("share", "a.edi")
 		entry := s.stoppedBeforeRename(sender)
 		s.check(os.Rename(share, away))
-		_, err := sender.Settle(s.Context(), entry, &enginetest.Journal{})
-		s.expectError(err, "cannot tell yet")
-		s.check(os.Rename(away, share))
-		s.expectSettled(sender, entry, engine.NotDone)
+		journal := &enginetest.Journal{}
+		_, err := sender.Settle(s.Context(), entry, journal)
+		s.expectError(err, "share is missing")
+
+		s.check(os.Mkdir(share, 0o777))
+		s.expectSettled(sender, journal.Entry(), engine.InDoubt)
+
+		s.check(errors.Join(os.Remove(share), os.Rename(away, share)))
+		s.expectSettled(sender, journal.Entry(), engine.NotDone)
 	})
 }
 

@@ -53,7 +53,9 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(fmt.Sprint("reuse=", reuse), func(b *testing.B) {
 			for b.Loop() {
 				reader := NewReader(bytes.NewReader(data), nil)
-				reader.reuse = reuse
+				if reuse {
+					reader.ReuseSets()
+				}
 				for event, err := range reader.Events() {
 					if err != nil || event.Kind == FaultFound {
 						b.Fatal(event.Fault, err)

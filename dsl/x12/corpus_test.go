@@ -72,7 +72,10 @@ func TestCorpusSetsFitTheirStructures(t *testing.T) {
 			return
 		}
 		var problems []Problem
-		for event := range NewReader(bytes.NewReader(data), nil).Events() {
+		for event, err := range NewReader(bytes.NewReader(data), nil).Events() {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if event.Kind == SetRead {
 				problems = append(problems, builtInOnly.Check(&event.Set.Set, event.Group.Version)...)
 			}

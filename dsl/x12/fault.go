@@ -30,7 +30,7 @@ type Fault struct {
 	Message string `json:"message"`
 }
 
-func (f Fault) Error() string { return f.Position.String() + ": " + f.Message }
+func (f Fault) Error() string { return fmt.Sprintf("%v: %s", f.Position, f.Message) }
 
 // Codes that a receiver gives for reasons that only it can know.
 const (

@@ -76,7 +76,10 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 			t.Fatalf("wrote %q\nwant %q\n got %q\nfaults %v", data, want, got, file.Faults)
 		}
 		var reused []byte
-		for event := range NewReader(bytes.NewReader(data), nil).ReuseSets().Events() {
+		for event, err := range NewReader(bytes.NewReader(data), nil).ReuseSets().Events() {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if event.Kind == SetRead {
 				reused = AppendSet(reused, &event.Set.Set)
 			}

@@ -56,7 +56,7 @@ func (r *Reader) beginSet(st Segment) {
 }
 
 func (r *Reader) endSet(se Segment) {
-	r.checkCount(SetLevel, setWrongCount, se, len(r.ends)+2, "segments in the set")
+	r.checkCount(SetLevel, setWrongCount, se, len(r.segments)+2, "segments in the set")
 	if control := se.trimmed(2); control != r.set.Control {
 		r.fault(SetLevel, setControlDiffers, "SE02 %s differs from ST02 %s", quote(control), quote(r.set.Control))
 	}

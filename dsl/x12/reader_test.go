@@ -178,7 +178,10 @@ func TestReadingHoldsOneSetAtATime(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	before := heap()
-	for event := range NewReader(bytes.NewReader(data), nil).Events() {
+	for event, err := range NewReader(bytes.NewReader(data), nil).Events() {
+		if err != nil {
+			t.Fatal(err)
+		}
 		if event.Kind == SetRead && event.Set.Control == "99999" {
 			if grown := heap() - before; grown > 1<<20 {
 				t.Errorf("the reader holds %d bytes of a file of %d", grown, len(data))

@@ -21,12 +21,7 @@ func (l *loader) decodeSetting(into settings, name string, nameRange hcl.Range, 
 		l.ok(gohcl.DecodeExpression(value, nil, target))
 		return
 	}
-	names := slices.Sorted(maps.Keys(into))
-	if nearest := source.Nearest(name, names); nearest != "" {
-		l.errorf(nameRange, "Unsupported argument", "%q is not expected here. Did you mean %q?", name, nearest)
-	} else {
-		l.errorf(nameRange, "Unsupported argument", "%q is not expected here. Use %s.", name, strings.Join(names, ", "))
-	}
+	l.errorf(nameRange, "Unsupported argument", "%q is not expected here.%s", name, source.Suggest(name, slices.Sorted(maps.Keys(into))))
 }
 
 // decodeBlock stores a block's attributes and returns its segment and loop blocks.

@@ -47,6 +47,7 @@ type treeBuilder struct {
 	structures *Structures
 	names      map[string]*segmentNames
 	scratch    []byte
+	lastName   document.NameID
 
 	// The tree names places by offset, and people name them by segment.
 	at     int   // about where the next segment begins
@@ -133,7 +134,13 @@ func (t *treeBuilder) addInterchanges(body []byte) error {
 	return nil
 }
 
-func (t *treeBuilder) openMember(name string) { t.SetMember(t.Open(t.Name(name), t.at)) }
+func (t *treeBuilder) name(text string) document.NameID {
+	id := t.Name(text)
+	t.lastName = max(t.lastName, id)
+	return id
+}
+
+func (t *treeBuilder) openMember(name string) { t.SetMember(t.Open(t.name(name), t.at)) }
 
 func (t *treeBuilder) addWrappedSet(set *Set) error {
 	t.openMember("Set")
@@ -161,6 +168,9 @@ func (t *treeBuilder) addSet(set *Set) error {
 		}
 		closeTo(place.Depth)
 		t.addSegment(segment, place.Repeats && !place.BeginsLoop)
+		if t.lastName > document.MaxNames {
+			return fmt.Errorf("X12 segment %d: there are more than %d different elements", len(t.starts), document.MaxNames)
+		}
 	}
 	closeTo(0)
 	return nil
@@ -192,7 +202,7 @@ func (t *treeBuilder) addStructured(segment Segment, n int, names *segmentNames)
 		}
 		t.Open(names.ids[n], t.at)
 		for c, component := range components {
-			t.addLeaf(t.Name(ElementID(ElementID(segment.ID(), n)+"-", c+1)), component)
+			t.addLeaf(t.name(ElementID(ElementID(segment.ID(), n)+"-", c+1)), component)
 		}
 		t.Close()
 	}
@@ -209,11 +219,11 @@ func (t *treeBuilder) namesOf(segment Segment) *segmentNames {
 	id := segment.ID()
 	names := t.names[id]
 	if names == nil {
-		names = &segmentNames{ids: []document.NameID{t.Name(id)}, composite: []bool{false}}
+		names = &segmentNames{ids: []document.NameID{t.name(id)}, composite: []bool{false}}
 		t.names[id] = names
 	}
 	for n := len(names.ids); n < len(segment); n++ {
-		names.ids = append(names.ids, t.Name(ElementID(id, n)))
+		names.ids = append(names.ids, t.name(ElementID(id, n)))
 		names.composite = append(names.composite, t.structures.element(id, n) != nil && !t.structures.isSimple(id, n))
 	}
 	return names

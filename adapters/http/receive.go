@@ -24,6 +24,9 @@ type ReceiveSettings struct {
 	ReplyTimeout    time.Duration       `setting:"reply_timeout" default:"30s" doc:"How long a caller of a two-way port waits for the reply."`
 	Anonymous       bool                `setting:"allow_anonymous" doc:"Take requests from other machines without an authentication."`
 	Unencrypted     bool                `setting:"allow_unencrypted" doc:"Take credentials from other machines without TLS, as behind a proxy that ends it."`
+
+	// neighbours are the routes of the application's other ports on this address.
+	neighbours []string
 }
 
 // Check implements dsl.Checker.
@@ -68,6 +71,8 @@ func (s *ReceiveSettings) checkNeighbours(c *dsl.Check) {
 			c.Errorf("path", "%s already takes %s on %s.", port.Name, s.Path, s.Listen)
 		case other.certificate() != s.certificate():
 			c.Errorf("listen", "%s listens on %s too, so both need the same certificate_file and key_file.", port.Name, s.Listen)
+		default:
+			s.neighbours, other.neighbours = append(s.neighbours, other.route()), append(other.neighbours, s.route())
 		}
 	}
 }

@@ -140,6 +140,16 @@ func TestRequestAndReply(t *testing.T) {
 	expect(t, 504, "run 3", impatient, "slow")
 }
 
+func TestALargeBodyArrivesWhole(t *testing.T) {
+	body, inbox := strings.Repeat("0123456789", 300_000), &enginetest.Inbox{}
+	url, _ := listen(t, ReceiveSettings{Path: "/orders", MaxSize: dsl.ByteSize(len(body))}, inbox)
+	_, err := open(t, url, SendSettings{}).Send(t.Context(), adaptertest.Request(body, ""))
+	adaptertest.Must(t, err)
+	if got := inbox.Messages()[0].Body; string(got) != body {
+		t.Errorf("stored %d of %d bytes", len(got), len(body))
+	}
+}
+
 func TestTLSInBothDirections(t *testing.T) {
 	_, file := adaptertest.Certificate(t)
 	inbox := &enginetest.Inbox{}
@@ -154,6 +164,24 @@ func TestTLSInBothDirections(t *testing.T) {
 	if got := inbox.Messages(); len(got) != 1 || got[0].Receipt != "delivery-1" {
 		t.Errorf("two attempts at one delivery stored %+v", got)
 	}
+}
+
+func TestAPortKnowsItsNeighbours(t *testing.T) {
+	application := &dsl.Application{}
+	add := func(path string) (*ReceiveSettings, error) {
+		settings := &ReceiveSettings{Listen: "127.0.0.1:0", Path: path}
+		check := dsl.Check{Application: application, Port: &dsl.Port{Name: "Earlier", Transport: &dsl.Transport{Settings: settings}}}
+		application.Ports = append(application.Ports, check.Port)
+		settings.Check(&check)
+		return settings, check.Err()
+	}
+	first, _ := add("/a")
+	_, err := add("/b")
+	adaptertest.Must(t, err)
+	_, err = add("/b/")
+	adaptertest.Expect(t, err, transient, "Earlier already takes")
+	url, _ := listen(t, *first, &enginetest.Inbox{})
+	expect(t, 503, "stopped", strings.TrimSuffix(url, "a")+"b", "x")
 }
 
 // These settings are only checked: nothing listens.

@@ -93,6 +93,10 @@ func start(settings *ReceiveSettings, log *slog.Logger) (*server, error) {
 		MaxHeaderBytes:    maxHeaders,
 		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelDebug),
 	}
+	// A caller who comes before a port has joined must be asked to retry, not told that there is no such path.
+	for _, route := range append([]string{settings.route()}, settings.neighbours...) {
+		s.endpoints.Store(route, (*endpoint)(nil))
+	}
 	scheme, serve := "http", s.http.Serve
 	if s.certificate.key != "" {
 		certificate, err := tls.LoadX509KeyPair(s.certificate.certificate, s.certificate.key)

@@ -36,6 +36,7 @@ type database interface {
 type transaction interface {
 	// run reads every row of every result set into rows.
 	run(ctx context.Context, command *Command, parameters []parameter, rows *response) error
+	// commit's error is Doubtful unless the database has said that it did not commit.
 	commit() error
 	// release rolls back unless the transaction has committed.
 	release()
@@ -94,7 +95,7 @@ func (c *Command) call(ctx context.Context, db database, parameters []parameter,
 	}
 	return finish(message, func() error {
 		if err := tx.commit(); err != nil {
-			return engine.Doubtful(fmt.Errorf("%s: the commit was not confirmed: %w", c.address(), err))
+			return fmt.Errorf("%s: the commit was not confirmed: %w", c.address(), err)
 		}
 		return nil
 	})

@@ -100,3 +100,9 @@ func (postgres) isPermanent(err error) bool {
 	refusal, ok := errors.AsType[*pgconn.PgError](err)
 	return ok && !slices.ContainsFunc(transientClasses, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 }
+
+// refusedCommit knows a deferred constraint and a serialisation failure.
+func (postgres) refusedCommit(err error) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && (strings.HasPrefix(refusal.Code, "23") || refusal.Code == "40001")
+}

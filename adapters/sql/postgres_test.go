@@ -44,6 +44,7 @@ func TestPostgres(t *testing.T) {
 	for _, statement := range []string{
 		"CREATE SCHEMA dbo",
 		"CREATE TABLE t (n int PRIMARY KEY)",
+		"CREATE TABLE child (n int REFERENCES t DEFERRABLE INITIALLY DEFERRED)",
 		`CREATE FUNCTION dbo.Twice(Value numeric) RETURNS TABLE ("Amount" numeric) LANGUAGE sql AS 'SELECT Value * 2'`,
 		"CREATE PROCEDURE Add(Value int) LANGUAGE sql AS 'INSERT INTO t VALUES (Value)'",
 	} {
@@ -54,6 +55,7 @@ func TestPostgres(t *testing.T) {
 		{"a procedure", Command{Procedure: "Add"}, "7", done, ""},
 		{"what it committed", Command{Query: "SELECT n FROM t WHERE n = @Value"}, "7", done, `[{"n":7}]`},
 		{"a duplicate key", Command{Procedure: "public.Add"}, "7", permanent, "duplicate key"},
+		{"a refused commit", Command{Query: "INSERT INTO child VALUES (5) RETURNING n"}, "", permanent, "foreign key"},
 		{"a bound parameter", Command{Query: "SELECT @Value::text AS v"}, awkward, done, `[{"v":"O'Neil\"; DROP TABLE t; -- <é&>"}]`},
 		{"a missing parameter", Command{Query: "SELECT @Other"}, "", permanent, "Other"},
 		{"types", Command{Query: `SELECT 12345678901234567890.10 AS a, 'NaN'::numeric AS b, true AS c, date '2026-06-05' AS d,

@@ -22,6 +22,8 @@ type serverDialect interface {
 	execute(ctx context.Context, tx *sql.Tx, command *Command, parameters []parameter, rows *response) error
 	// isPermanent reports whether the server refused in a way that another attempt would meet again.
 	isPermanent(err error) bool
+	// refusedCommit reports whether the error of a commit proves that it was rolled back.
+	refusedCommit(err error) bool
 }
 
 type server struct {
@@ -73,8 +75,10 @@ func (t *serverTransaction) run(ctx context.Context, command *Command, parameter
 
 func (t *serverTransaction) commit() error {
 	err := t.tx.Commit()
-	t.committed = err == nil
-	return err
+	if t.committed = err == nil; t.committed || t.server.dialect.refusedCommit(err) {
+		return t.server.classify(err)
+	}
+	return engine.Doubtful(err)
 }
 
 // release keeps a connection only after a commit. Any other may still hold locks or unread rows, and closing it

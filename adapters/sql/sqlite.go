@@ -101,7 +101,14 @@ func (t *sqliteTransaction) run(ctx context.Context, command *Command, parameter
 	})
 }
 
-func (t *sqliteTransaction) commit() error { return t.conn.exec("COMMIT") }
+func (t *sqliteTransaction) commit() error {
+	err := t.conn.exec("COMMIT")
+	// A reader's lock or a deferred constraint leaves the transaction open.
+	if err == nil || t.conn.inTransaction() {
+		return err
+	}
+	return engine.Doubtful(err)
+}
 
 func (t *sqliteTransaction) release() {
 	t.conn.close()

@@ -50,6 +50,8 @@ func (c *sqliteConn) close() {
 	c.tls.Close()
 }
 
+func (c *sqliteConn) inTransaction() bool { return lib.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
+
 func (c *sqliteConn) failure(code int32) error {
 	if code == lib.SQLITE_OK || code == lib.SQLITE_DONE {
 		return nil

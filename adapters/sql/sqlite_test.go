@@ -31,12 +31,13 @@ func newSQLite(t testing.TB, schema string) *dsl.Authentication {
 }
 
 func TestSQLite(t *testing.T) {
-	database := newSQLite(t, "CREATE TABLE t (n INTEGER PRIMARY KEY, day DATE)")
+	database := newSQLite(t, "CREATE TABLE t (n INTEGER PRIMARY KEY, day DATE); CREATE TABLE child (n REFERENCES t DEFERRABLE INITIALLY DEFERRED)")
 	for _, c := range []call{
 		{"rows before a change", Command{Query: "INSERT INTO t VALUES (1, '2026-06-05'), (2, NULL); SELECT * FROM t; DELETE FROM t; -- the end"}, "", done,
 			`[{"n":1,"day":"2026-06-05"},{"n":2,"day":null}]`},
 		{"an error after the rows", Command{Query: "INSERT INTO t (n) VALUES (1) RETURNING n; INSERT INTO t (n) VALUES (1)"}, "", permanent, "UNIQUE"},
 		{"a commit of its own", Command{Query: "INSERT INTO t (n) VALUES (1); /* now */ commit"}, "", permanent, "already in a transaction"},
+		{"a refused commit", Command{Query: "INSERT INTO child VALUES (5) RETURNING n"}, "", permanent, "FOREIGN KEY"},
 		{"nothing of those was kept", Command{Query: "SELECT * FROM t"}, "", done, ""},
 		{"values", Command{Query: "SELECT 61.2 AS a, x'0102' AS b, '' AS c, 9007199254740993 AS d"}, "", done, `[{"a":61.2,"b":"AQI=","c":"","d":9007199254740993}]`},
 		{"a missing parameter", Command{Query: "SELECT @Other"}, "x", permanent, "@Other"},
@@ -48,7 +49,7 @@ func TestSQLite(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) { c.check(t, database) })
 	}
 	met, err := database.Settings.(engine.Prober).Probe(t.Context())
-	if err != nil || !strings.HasSuffix(met, "1 tables") {
+	if err != nil || !strings.HasSuffix(met, "2 tables") {
 		t.Errorf("the probe met %q, %v", met, err)
 	}
 }

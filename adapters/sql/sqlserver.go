@@ -49,7 +49,7 @@ func (s sqlServer) config() (msdsn.Config, error) {
 	}
 	// The driver's message can quote the string. Without a server, the driver would try this machine.
 	if err != nil || config.Parameters[msdsn.Server] == "" {
-		return config, errors.New("connection_string cannot be read; it should look like Server=host,1433;Database=name;User Id=name;Password=...")
+		return config, errors.New("connection_string cannot be read; it should look like Server=host,1433;Database=name;User Id=name;Password=secret")
 	}
 	s.connectionString.Hide(config.Password)
 	return config, nil
@@ -132,3 +132,6 @@ func (sqlServer) isPermanent(err error) bool {
 		return e.Class >= resourceClass || slices.Contains(transientNumbers, e.Number)
 	})
 }
+
+// refusedCommit is never sure: a procedure may have ended the transaction itself, either way.
+func (sqlServer) refusedCommit(error) bool { return false }

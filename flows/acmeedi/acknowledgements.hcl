@@ -5,6 +5,7 @@ receive_port "RetailcoAcknowledgements" {
     authentication = "RetailcoSftp"
     directory      = "/outbound/acks"
     poll_interval  = setting.poll_interval
+    steady_for     = setting.steady_for
   }
   inbound {
     component "X12Disassembler" {}

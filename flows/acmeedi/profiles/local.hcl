@@ -10,6 +10,7 @@ settings {
   tracking       = "body"
   retry_interval = "200ms"
   poll_interval  = "500ms"
+  steady_for     = "100ms"
   usage          = "production"
 }
 

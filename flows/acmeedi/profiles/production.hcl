@@ -5,6 +5,7 @@ settings {
   tracking       = "errors"
   retry_interval = "5m"
   poll_interval  = "5m"
+  steady_for     = "10s"
   usage          = "production"
 }
 

@@ -67,6 +67,14 @@ func (c *Command) check(check *dsl.Check, parameters iter.Seq[string]) {
 	}
 }
 
+func (c *Command) traits() dsl.Traits {
+	return dsl.Traits{
+		ResponseType: resultType,
+		Format:       document.Format(c.Result),
+		RootFormats:  map[string]document.Format{"Result": document.XML, "item": document.JSON},
+	}
+}
+
 func (c *Command) open() database { return c.Authentication.Settings.(dialect).open() }
 
 // address names the call for a person.

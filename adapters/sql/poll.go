@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/waybill/dsl"
-	"example.com/waybill/dsl/document"
 	"example.com/waybill/engine"
 )
 
@@ -32,7 +31,9 @@ func (s *PollSettings) Check(c *dsl.Check) {
 
 // Describe implements dsl.Describer.
 func (s *PollSettings) Describe() dsl.Traits {
-	return dsl.Traits{ResponseType: resultType, Format: document.Format(s.Result), OnDoubt: dsl.DoubtContinue}
+	traits := s.traits()
+	traits.OnDoubt = dsl.DoubtContinue
+	return traits
 }
 
 // Receive implements engine.ReceiverSettings.

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"example.com/waybill/dsl"
-	"example.com/waybill/dsl/document"
 	"example.com/waybill/engine"
 )
 
@@ -23,7 +22,9 @@ func (s *SendSettings) Check(c *dsl.Check) { s.check(c, maps.Keys(s.Parameters))
 
 // Describe implements dsl.Describer.
 func (s *SendSettings) Describe() dsl.Traits {
-	return dsl.Traits{ResponseType: resultType, Format: document.Format(s.Result), TwoWay: true, IgnoresBody: true}
+	traits := s.traits()
+	traits.TwoWay, traits.IgnoresBody = true, true
+	return traits
 }
 
 // OpenSender implements engine.SenderSettings.

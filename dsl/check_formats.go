@@ -33,7 +33,7 @@ func misfit(step *MapStep, input shape) string {
 	switch format := wanted.Codec.Format; {
 	case format != "" && input.format != "" && format != input.format:
 		return fmt.Sprintf("The map's source, %s, is %s, and the message here is %s. Change the map's source, or what the port gives.", wanted.Name, format, input.format)
-	case arriving != nil && arriving != wanted && !arriving.builtIn && !wanted.builtIn:
+	case arriving != nil && arriving != wanted && wanted.Name != input.adapterType && (wanted.builtIn || !arriving.builtIn):
 		return fmt.Sprintf("The map's source is %s, and the message here is %s. Use a map from %[2]s, or correct the port's type.", wanted.Name, arriving.Name)
 	case input.lacks(step.root) != "":
 		return "The map reads " + input.lacks(step.root)

@@ -15,7 +15,8 @@ type shape struct {
 	// messageType is nil for an untyped message, and format is empty if it may vary.
 	messageType *MessageType
 	format      document.Format
-	// rootFormats is the adapter's trait, while the body is still the adapter's.
+	// adapterType and rootFormats are the adapter's traits, while the body is still the adapter's.
+	adapterType string
 	rootFormats map[string]document.Format
 	// unknown says that a mistake, or a wide subscription, leaves the type open.
 	unknown bool
@@ -88,7 +89,8 @@ func (d *decoder) decodeInbound(p *portDraft, attribute string) (steps []*Step) 
 	}
 	p.MessageType = cmp.Or(p.MessageType, d.app.MessageTypes[p.traits.ResponseType])
 	received := []shape{{
-		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format), rootFormats: p.traits.RootFormats,
+		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format),
+		adapterType: p.traits.ResponseType, rootFormats: p.traits.RootFormats,
 		unknown: p.block.failed[attribute] || p.MessageType == nil && p.Transport.Settings == nil,
 	}}
 	p.stages = append(p.stages, &stage{adds: promoted(received...), opaque: received[0].unknown})
@@ -147,7 +149,7 @@ func (d *decoder) decodeComponent(p *portDraft, work *stage, block *hclsyntax.Bl
 	if output == nil && !traits.Consumes {
 		// The type stays, but nothing is known of what the component did to the body.
 		for _, s := range work.input {
-			output = append(output, shape{messageType: s.messageType, format: traits.Format, unknown: s.unknown})
+			output = append(output, shape{messageType: s.messageType, format: traits.Format, adapterType: s.adapterType, unknown: s.unknown})
 		}
 	}
 	return output

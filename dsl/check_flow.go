@@ -10,10 +10,14 @@ import (
 
 // checkFlow makes the checks that span an application's ports, and completes the model.
 func (d *decoder) checkFlow(drafts []*portDraft) {
+	reads := d.newReadChecker(drafts)
+	for _, p := range drafts {
+		reads.dropUnreadable(p)
+	}
 	n := newNetwork(drafts)
 	// Where a part of the flow could not be read, a value may come from that part.
 	if v := traceValues(n); d.flow.unread == nil {
-		d.checkReads(drafts, n, v)
+		reads.checkAll(n, v)
 		n.narrow(v)
 	}
 	for _, p := range n.ports {

@@ -17,12 +17,12 @@ type readChecker struct {
 	network *network
 	// giver holds a port that gives each name, even if that port is switched off.
 	giver map[string]*portDraft
-	// open holds the adapters and components that could not be read, and so might give any name.
+	// open says that an adapter or a step could not be read, and so might give any name.
 	open bool
 }
 
-func (d *decoder) checkReads(drafts []*portDraft, n *network, v *values) {
-	c := readChecker{decoder: d, values: v, network: n, giver: map[string]*portDraft{}}
+func (d *decoder) newReadChecker(drafts []*portDraft) readChecker {
+	c := readChecker{decoder: d, giver: map[string]*portDraft{}}
 	for _, p := range slices.Backward(drafts) {
 		for _, work := range p.stages {
 			c.open = c.open || work.opaque && p.broken
@@ -36,6 +36,25 @@ func (d *decoder) checkReads(drafts []*portDraft, n *network, v *values) {
 			}
 		}
 	}
+	return c
+}
+
+// dropUnreadable forgets a subscription that has a misspelt property, as if it had not compiled.
+func (c readChecker) dropUnreadable(p *portDraft) {
+	if slices.ContainsFunc(p.conditionReads, c.isUnknown) {
+		p.subscription, p.broken = nil, true
+	}
+}
+
+// isUnknown reports whether nothing gives a name under Message or Sent, which only adapters and components declare.
+func (c readChecker) isUnknown(r read) bool {
+	root, _, _ := strings.Cut(r.Name, ".")
+	return (root == "Message" || root == "Sent") && !r.IsFixed() && c.giver[r.Name] == nil &&
+		(!c.open || source.Nearest(r.Name, c.namesUnder(root)) != "")
+}
+
+func (c readChecker) checkAll(n *network, v *values) {
+	c.network, c.values = n, v
 	for _, p := range n.ports {
 		for _, r := range p.conditionReads {
 			c.check(p, r, new(big.Int), true)
@@ -57,16 +76,16 @@ func (c readChecker) check(p *portDraft, r read, own *big.Int, inCondition bool)
 	giver, arriving := c.giver[r.Name], c.arriving[p]
 	switch {
 	case r.IsFixed(), strings.HasPrefix(r.Name, "Promoted."+DocumentStateChanged+".") && p.awaitsLedger():
-	case giver == nil && c.open && (root == "Variable" || root == "Promoted" || c.nearestName(r) == ""):
+	case c.isUnknown(r):
+		c.errorf(r.at, "Unknown name", "No adapter or component of this flow gives %s.%s", r.Name, source.Suggest(r.Name, c.namesUnder(root)))
+	case giver == nil && c.open:
 	case giver == nil && root == "Variable":
 		c.errorf(r.at, "Variable is never assigned", `No port assigns %s. Add assign %[1]q { from = "..." } to the steps of an earlier port.`, name)
-	case giver == nil && root == "Promoted":
+	case giver == nil:
 		// A type that nothing publishes draws a warning at the subscription that waits for it.
 		if arriving != nil && !r.Optional && !c.includes(arriving, r.Name) {
 			c.errorf(r.at, "Value is never there", "No port receives or makes a message of the type that promotes %s. Read a promotion of a type that comes this way.", name)
 		}
-	case giver == nil:
-		c.errorf(r.at, "Unknown name", "No adapter or component of this flow gives %s.%s", r.Name, source.Suggest(r.Name, c.namesUnder(root)))
 	case r.Optional || arriving == nil || c.includes(own, r.Name) || inCondition && !giver.enabled:
 	case !c.includes(arriving, r.Name):
 		c.errorf(r.at, "Value is read too early", "%s has no value here: it comes from %s. Read it later in the run, or give a default, as in %[1]s ?? ''.",
@@ -88,11 +107,6 @@ func whereFrom(giver, reader *portDraft) string {
 
 func (c readChecker) namesUnder(root string) []string {
 	return slices.DeleteFunc(slices.AppendSeq(expression.FixedNames(), maps.Keys(c.giver)), func(name string) bool { return !strings.HasPrefix(name, root+".") })
-}
-
-func (c readChecker) nearestName(r read) string {
-	root, _, _ := strings.Cut(r.Name, ".")
-	return source.Nearest(r.Name, c.namesUnder(root))
 }
 
 // warnOfGaps looks for a message that is sure to arrive without the value.

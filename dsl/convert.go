@@ -59,7 +59,7 @@ var textTypes = map[reflect.Type]textType{
 	reflect.TypeFor[*MessageType]():           linked("message type", (*decoder).messageType),
 	reflect.TypeFor[*partner.Agreement]():     linked("agreement", (*decoder).agreement),
 	reflect.TypeFor[*xpath.Expr]():            linked("XPath", (*decoder).xpath),
-	reflect.TypeFor[*MapStep]():               linked("map", (*decoder).mapWithoutParams),
+	reflect.TypeFor[*MapStep]():               linked("map", (*decoder).mapSetting),
 }
 
 // kindNouns name the remaining types of field.

@@ -76,8 +76,8 @@ func (d *decoder) decodeMapStep(work *stage, block *hclsyntax.Block) []shape {
 	return []shape{shapeOf(step.Target)}
 }
 
-// mapWithoutParams decodes a setting that names a map. The plug-in that has it supplies any params.
-func (d *decoder) mapWithoutParams(name string, in input) (*MapStep, error) {
+// mapSetting decodes a setting that names a map. The plug-in that has it supplies any params.
+func (d *decoder) mapSetting(name string, in input) (*MapStep, error) {
 	if step, _ := d.compileMap(name, in.at); step != nil && step.Program != nil {
 		return step, nil
 	}

@@ -2,10 +2,7 @@ package dsl
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
-	"reflect"
 	"regexp"
 	"slices"
 
@@ -109,61 +106,6 @@ func (d *decoder) decodePartners(blocks hclsyntax.Blocks) {
 	var diags hcl.Diagnostics
 	d.app.Partners, diags = partner.Decode(plain, d.ctx, d.app.Structures)
 	d.report(diags)
-}
-
-func (d *decoder) decodeAuthentications(blocks hclsyntax.Blocks) {
-	d.app.Authentications = map[string]*Authentication{}
-	for _, block := range blocks {
-		authentication := &Authentication{Name: block.Labels[0], Kind: block.Labels[1]}
-		d.app.Authentications[authentication.Name] = authentication
-		settings, b := d.decodePlugin(block, 1, "kind of authentication", d.catalog.Authentications)
-		if settings == nil {
-			continue
-		}
-		for _, f := range fieldsOf(settings) {
-			if secret, isSecret := f.in(settings).Addr().Interface().(*Secret); isSecret {
-				secret.origin = fmt.Sprintf("%s: %s", title(block), f.name)
-			}
-		}
-		if d.check(settings, b, &Check{}) {
-			authentication.Settings, authentication.fingerprint = settings, b.fingerprint
-		}
-	}
-}
-
-// decodePlugin decodes a block whose label names a plug-in. The settings are nil if there is no such plug-in.
-func (d *decoder) decodePlugin(block *hclsyntax.Block, label int, noun string, plugins []Plugin) (Settings, decoded) {
-	byName := make(map[string]Plugin, len(plugins))
-	for _, plugin := range plugins {
-		byName[plugin.Name] = plugin
-	}
-	plugin, err := lookUp(d, block.LabelRanges[label], noun, block.Labels[label], byName)
-	if err != nil {
-		return nil, decoded{Block: block}
-	}
-	settings := plugin.New()
-	for _, f := range fieldsOf(settings) {
-		if f.Type == reflect.TypeFor[Secret]() && block.Type != "authentication" {
-			d.errorf(block.DefRange(), "Faulty plug-in", "It declares the secret %s, which belongs in a kind of authentication.", f.name)
-		}
-	}
-	b := d.decode(block, settings)
-	b.fingerprint = fmt.Appendf(nil, "%x", sha256.Sum256(append(b.fingerprint, plugin.Name...)))
-	return settings, b
-}
-
-// check runs a plug-in's own rules if its block was decoded whole, and reports whether all is well.
-func (d *decoder) check(settings Settings, b decoded, c *Check) bool {
-	checker, checks := settings.(Checker)
-	if !checks || !b.ok() {
-		return b.ok()
-	}
-	c.Root, c.Application = d.root, d.app
-	checker.Check(c)
-	for _, p := range c.problems {
-		d.invalid(b.at(p.setting), cmp.Or(p.setting, b.Type), fmt.Errorf("%s", p.text))
-	}
-	return len(c.problems) == 0
 }
 
 func (d *decoder) newScope(ports hclsyntax.Blocks) *expression.Scope {

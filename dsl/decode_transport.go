@@ -1,0 +1,76 @@
+package dsl
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/source"
+)
+
+// decodeTransport reads the adapter and retry blocks within a port or its backup.
+func (d *decoder) decodeTransport(p *portDraft, within decoded, c *Check) (*Transport, Traits) {
+	transport, work := new(Transport), &stage{opaque: true}
+	p.stages = append(p.stages, work)
+	retry := d.decode(cmp.Or(within.block("retry"), &hclsyntax.Block{Body: new(hclsyntax.Body)}), &transport.Retry)
+	if r := &transport.Retry; r.Interval > r.MaxInterval && retry.set["max_interval"] && retry.ok() {
+		d.errorf(retry.at("max_interval"), "Invalid max_interval", "It is shorter than the interval, %s. Raise it or remove it.", r.Interval)
+	} else {
+		r.MaxInterval = max(r.MaxInterval, r.Interval)
+	}
+	noun, plugins := "send adapter", d.catalog.Senders
+	if p.Kind == ReceivePort {
+		noun, plugins = "receive adapter", d.catalog.Receivers
+	}
+	block := within.block("adapter")
+	if block == nil {
+		if d.failures++; len(within.nested) == len(within.Body.Blocks) && within.Body.Attributes["adapter"] == nil {
+			d.errorf(within.DefRange(), "Missing adapter", `Add a block adapter "KIND" { ... }.%s`, source.Suggest("", namesOf(plugins)))
+		}
+		return transport, Traits{}
+	}
+	if within.Type != "backup" {
+		p.Transport = transport
+	}
+	settings, b := d.decodePlugin(block, 0, noun, plugins)
+	if settings == nil {
+		return transport, Traits{}
+	}
+	transport.Adapter, transport.Settings, transport.Fingerprint = block.Labels[0], settings, string(b.fingerprint)
+	sound := d.check(settings, b, c)
+	traits := traitsOf(settings)
+	*work = stage{block: b, reads: b.reads, adds: traits.names(), opaque: !sound}
+	if p.TwoWay && !traits.TwoWay && sound {
+		d.errorf(p.block.at("way"), "Adapter is one-way", `The %s %s cannot be used with way = "two". Remove this, or choose another adapter.`, noun, block.Labels[0])
+	}
+	if !sound {
+		traits.Format = ""
+	}
+	return transport, traits
+}
+
+func namesOf(plugins []Plugin) []string {
+	names := make([]string, len(plugins))
+	for i, plugin := range plugins {
+		names[i] = plugin.Name
+	}
+	return names
+}
+
+// parseRate reads "30/m" or "100/15m" as sends a second.
+func parseRate(text string) (float64, error) {
+	amount, period, _ := strings.Cut(strings.ReplaceAll(text, " ", ""), "/")
+	if strings.IndexAny(period, "0123456789") != 0 {
+		period = "1" + period
+	}
+	count, countErr := strconv.ParseUint(amount, 10, 32)
+	length, lengthErr := source.ParseDuration(period)
+	if countErr != nil || lengthErr != nil || count == 0 || length < time.Millisecond {
+		return 0, fmt.Errorf(`%q is not a rate such as "5/s", "30/m" or "100/15m"`, text)
+	}
+	return float64(count) / length.Seconds(), nil
+}

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -76,12 +77,18 @@ func (d *decoder) decodeMapStep(work *stage, block *hclsyntax.Block) []shape {
 	return []shape{shapeOf(step.Target)}
 }
 
-// mapSetting decodes a setting that names a map. The plug-in that has it supplies any params.
+// mapSetting decodes a setting that names a map, which leaves no way to give it params.
 func (d *decoder) mapSetting(name string, in input) (*MapStep, error) {
-	if step, _ := d.compileMap(name, in.at); step != nil && step.Program != nil {
-		return step, nil
+	step, m := d.compileMap(name, in.at)
+	if step == nil || step.Program == nil {
+		return nil, errReported
 	}
-	return nil, errReported
+	for _, param := range m.Params {
+		if param.Required {
+			return nil, fmt.Errorf("the map %s needs the param %s, and none can be given here; give that param a default", name, param.Name)
+		}
+	}
+	return step, nil
 }
 
 // compileMap returns nil if the map or its types are unknown.

@@ -91,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-// refuseUnknownSubcommands keeps a slip such as "ports stpo" from printing help and reporting success.
+// refuseUnknownSubcommands keeps a misspelt subcommand from printing help and reporting success.
 func refuseUnknownSubcommands(command *cobra.Command) {
 	if command.HasSubCommands() && !command.Runnable() {
 		command.Args = cobra.NoArgs

@@ -41,8 +41,13 @@ type Relationship struct {
 // envelopeCounters are the numbers that a partner refuses to see twice.
 var envelopeCounters = []string{partner.InterchangeCounter, partner.GroupCounter}
 
-// Relationships lists the counters.
-func (o *Operations) Relationships(ctx context.Context) ([]Relationship, error) {
+// Relationships lists the counters of every relationship, or of one that is named.
+func (o *Operations) Relationships(ctx context.Context, only ...string) ([]Relationship, error) {
+	if len(only) > 0 {
+		id, nameErr := o.relationship(ctx, only[0])
+		all, err := o.Relationships(ctx)
+		return slices.DeleteFunc(all, func(r Relationship) bool { return r.ID != id }), cmp.Or(nameErr, err)
+	}
 	header, headerErr := o.store.Header(ctx)
 	counters, err := o.store.Counters(ctx)
 	all := []Relationship{}

@@ -58,7 +58,7 @@ func (a *app) execute(ctx context.Context) int {
 	case errors.Is(err, errReported):
 		return 1
 	}
-	fmt.Fprintln(os.Stderr, "Error:", a.redact(err.Error()))
+	fmt.Fprintln(os.Stderr, "Error:", printable(a.redact(err.Error())))
 	if !started || errors.As(err, new(usageError)) {
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", command.CommandPath())
 		return 2

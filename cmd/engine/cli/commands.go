@@ -5,10 +5,26 @@ import "github.com/spf13/cobra"
 // commands builds the subcommands, each from a file of its own.
 var commands = []func(*app) *cobra.Command{
 	// One line each, in alphabetical order.
+	actionsCommand,
+	backupCommand,
+	batchesCommand,
+	documentsCommand,
 	fmtCommand,
 	graphCommand,
 	mapCommand,
+	numbersCommand,
+	portsCommand,
+	resendCommand,
+	resolveCommand,
+	resumeCommand,
 	runCommand,
+	runsCommand,
+	showCommand,
+	statusCommand,
+	storeCommand,
+	suspendedCommand,
+	terminateCommand,
+	triggerCommand,
 	validateCommand,
 	x12Command,
 }

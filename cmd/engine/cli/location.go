@@ -17,6 +17,9 @@ type location struct {
 	state, store string
 }
 
+// embedded is the SQLite file, whether or not it is the store in use.
+func (l location) embedded() string { return filepath.Join(l.state, "store.db") }
+
 // locate prefers the flags, then the profile, then the defaults.
 func (a *app) locate() (location, error) {
 	if !filepath.IsLocal(a.profile) || filepath.Base(a.profile) != a.profile {
@@ -38,7 +41,7 @@ func (a *app) locate() (location, error) {
 	if shared != "" && !store.IsPostgres(shared) {
 		return location{}, usagef("the store must be a postgres:// URL; for the embedded store, name a folder with --state")
 	}
-	return location{state, cmp.Or(shared, filepath.Join(state, "store.db"))}, err
+	return location{state, cmp.Or(shared, location{state: state}.embedded())}, err
 }
 
 // commandFlags are the flags that lead another command to the same store. They hold no password.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 
 	"example.com/waybill/dsl"
 	"example.com/waybill/engine"
@@ -119,12 +118,7 @@ func (p *stepPrinter) print(event engine.Event) {
 }
 
 func (p *stepPrinter) printLines(port, text string) {
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
+	text = printable(text)
 	fmt.Fprintf(p.out, "%-*s  %s\n", p.width, p.name(port), strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", p.width+4)))
 }
 

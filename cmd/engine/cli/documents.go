@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/operations"
+	"example.com/waybill/engine/store"
+)
+
+func documentsCommand(a *app) *cobra.Command {
+	var query operations.DocumentQuery
+	var limit uint
+	command := &cobra.Command{
+		Use:     "documents [KEY]",
+		Short:   "Tell where an invoice is",
+		Long:    "Tells the whole story of the document with a key, such as an invoice number. Without a KEY it lists the ledger, latest first.",
+		Example: "  engine documents INV-20455\n  engine documents --status rejected\n  engine documents --number 1042 --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: a.operate(func(o *operator, args []string) error {
+			read := func(paging operations.Paging) (operations.Page[operations.Document], error) {
+				query.Paging = paging
+				return o.ops.Documents(o.ctx, query)
+			}
+			if len(args) == 0 {
+				return listed(o, limit, read, "No document matches.", "KEY\tKIND\tRELATIONSHIP\tSTATE\tNUMBER\tUPDATED\tDETAIL", func(d *operations.Document) []any {
+					return []any{d.Key, d.Kind, d.Relationship, d.State, unlessZero(d.Number), when(d.Updated), d.Detail}
+				})
+			}
+			query.Key = args[0]
+			documents, err := collect(o, limit, read)
+			if err != nil {
+				return err
+			} else if len(documents) == 0 && !o.json {
+				return fmt.Errorf("the ledger has no document with the key %s; one that has not reached an assembler yet is not in it", args[0])
+			}
+			return o.emit(documents, func() {
+				for _, document := range documents {
+					o.printDocument(document)
+				}
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar((*string)(&query.State), "status", "", "only documents in this `state`: "+joined(operations.DocumentStates, itself))
+	flags.StringVar(&query.Relationship, "relationship", "", "only those sent to this `partner`")
+	flags.Int64Var(&query.Number, "number", 0, "only those that last went out under this control `number`")
+	addLimitFlag(command, &limit)
+	command.AddCommand(rejectCommand(a))
+	return command
+}
+
+func (o *operator) printDocument(d operations.Document) {
+	o.out.say(0, "%s (%s, %s) is %s.", d.Key, d.Kind, d.Relationship, spaced(d.State))
+	if d.Number != 0 {
+		o.out.say(1, "control number %d, group %d, set %s", d.Number, d.Group, d.Position)
+	}
+	o.out.say(1, "port %s, run %d", d.Port, d.Run)
+	for _, event := range d.Story {
+		what := spaced(event.State)
+		if event.Number != 0 && event.State != store.Waiting {
+			what += fmt.Sprintf(" (control number %d)", event.Number)
+		}
+		if event.Detail != "" {
+			what += ": " + event.Detail
+		}
+		o.out.say(1, "%s  %s", when(event.Time), what)
+	}
+	switch d.State {
+	case store.Waiting:
+		o.out.field(1, "see", o.suggest("show %d", d.Delivery))
+	case store.Aside:
+		o.out.field(1, "next", o.suggest("resume %d", d.Delivery))
+	case store.Doubted:
+		o.out.field(1, "ask the partner, then", o.suggest("resolve --document %s --arrived", engine.ShellWord(d.Key))+" (or --not-arrived)")
+	case store.Rejected, store.Abandoned:
+		o.out.field(1, "to send it again as it is", o.suggestResend(d))
+	}
+}
+
+func rejectCommand(a *app) *cobra.Command {
+	var name operations.DocumentName
+	var reason string
+	command := &cobra.Command{
+		Use:     "reject KEY",
+		Short:   "Record a rejection that came by phone or mail",
+		Long:    "Marks a sent document as rejected, so that a corrected version, or a re-send, may go out under a new control number.",
+		Example: `  engine documents reject INV-20455 --reason "wrong order number, says accounts payable"`,
+		Args:    cobra.ExactArgs(1),
+		RunE: a.operate(func(o *operator, args []string) error {
+			name.Key = args[0]
+			return o.reportVerdict(o.ops.Reject(o.ctx, o.who, name, reason))
+		}),
+	}
+	command.Flags().StringVar(&reason, "reason", "", "the partner's reason, as `text` for the document's story")
+	addDocumentFlags(command, &name)
+	return command
+}

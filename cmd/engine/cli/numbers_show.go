@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/operations"
+)
+
+func interchangeCommand(a *app) *cobra.Command {
+	var relationship string
+	var number int64
+	var index int
+	var whole bool
+	var limit uint
+	command := &cobra.Command{
+		Use:     "show [RELATIONSHIP] NUMBER",
+		Short:   "Show an interchange, its transaction sets and their content",
+		Long:    "Reads the bytes that the ledger keeps under a control number, so it shows what the partner was sent.\n\n" + relationshipHelp,
+		Example: "  engine numbers show NORTHMART 1\n  engine numbers show NORTHMART 1 --set 17\n  engine numbers show NORTHMART 1 --body > copy.edi",
+		Args:    relationshipAndNumber(&relationship, &number),
+		RunE: a.operate(func(o *operator, _ []string) error {
+			if index != 0 {
+				set, err := o.ops.Set(o.ctx, relationship, number, index)
+				if err != nil {
+					return err
+				}
+				return o.emit(set, func() { fmt.Fprint(o.out.to, printable(set.Content)) })
+			}
+			if whole {
+				return o.printInterchange(relationship, number)
+			}
+			var found operations.Interchange
+			sets, err := collect(o, limit, func(paging operations.Paging) (_ operations.Page[operations.Set], err error) {
+				found, err = o.ops.Interchange(o.ctx, relationship, number, paging)
+				return operations.Page[operations.Set]{Items: found.Sets, Next: found.NextSets}, err
+			})
+			if found.Sets = sets; err != nil {
+				return err
+			}
+			return o.emit(found, func() {
+				o.out.say(0, "Control number %d of %s is %s, with %s (run %d, %s).", number, found.Relationship, spaced(found.State),
+					several(found.Documents, "document", "documents"), found.Run, when(found.Time))
+				o.out.field(1, "address", found.Address)
+				table(o.out, "SET\tKIND\tGS06\tST02\tSEGMENTS\tKEY\tSTATE", sets, func(s *operations.Set) []any {
+					return []any{s.Index, s.Kind, s.Group, s.Position, s.Segments, s.Key, s.State}
+				})
+				o.out.say(0, "A set's content: %s --set SET", o.suggestInterchange(found.Number))
+			})
+		}),
+	}
+	command.Flags().IntVar(&index, "set", 0, "print the set at this `place`, counting from 1")
+	command.Flags().BoolVar(&whole, "body", false, "print the whole interchange; to a file or a pipe, byte for byte")
+	command.MarkFlagsMutuallyExclusive("set", "body")
+	addLimitFlag(command, &limit)
+	return command
+}
+
+func (o *operator) printInterchange(relationship string, number int64) error {
+	found, err := o.ops.Interchange(o.ctx, relationship, number, operations.Paging{Limit: 1})
+	if err != nil {
+		return err
+	}
+	body, err := o.ops.OpenBody(o.ctx, found.Body)
+	if err != nil {
+		return err
+	}
+	return o.printBody(body)
+}
+
+func (o *operator) suggestInterchange(n operations.Number) string {
+	return o.suggest("numbers show %s %d", relationshipWord(n.Relationship), n.Number)
+}

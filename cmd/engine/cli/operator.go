@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/operations"
+	"example.com/waybill/engine/store"
+)
+
+// operator is one call of an operating command.
+type operator struct {
+	*app
+	ops *operations.Operations
+	ctx context.Context
+	// who is recorded with each action.
+	who        string
+	out, aside screen
+}
+
+// operate gives a command the store, which it never creates.
+func (a *app) operate(run func(o *operator, args []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		o, at, err := a.newOperator(command)
+		if err != nil {
+			return err
+		}
+		opened, err := store.Open(o.ctx, store.Options{Location: at.store})
+		if errors.Is(err, store.ErrMissing) {
+			return fmt.Errorf("%w; `engine run` creates it, and --profile, --state or --store choose another", err)
+		} else if err != nil {
+			return err
+		}
+		o.ops = operations.New(opened, a.flows...)
+		if err = errors.Join(run(o, args), opened.Close()); errors.As(err, new(operations.InvalidError)) {
+			return usageError{err}
+		}
+		return err
+	}
+}
+
+func (a *app) newOperator(command *cobra.Command) (*operator, location, error) {
+	at, err := a.locate()
+	if err != nil {
+		return nil, at, err
+	}
+	o := &operator{app: a, ctx: command.Context(), who: userName(), out: screen{command.OutOrStdout()}, aside: screen{command.ErrOrStderr()}}
+	o.aside.say(0, "Profile %s, store %s", a.profile, shortPath(store.Describe(at.store)))
+	return o, at, nil
+}
+
+func userName() string {
+	name := "user " + strconv.Itoa(os.Getuid())
+	if current, err := user.Current(); err == nil {
+		name = current.Username
+	}
+	return name
+}
+
+// suggest spells a command so that it reaches the same store.
+func (o *operator) suggest(format string, args ...any) string {
+	return strings.TrimSpace("engine " + fmt.Sprintf(format, args...) + " " + o.commandFlags())
+}
+
+// emit prints a value as JSON, or else for a person.
+func (o *operator) emit(value any, forPerson func()) error {
+	if o.json {
+		return printJSON(o.out.to, value)
+	}
+	forPerson()
+	return nil
+}
+
+// noteIfNoEngine follows an action that only an engine can carry out.
+func (o *operator) noteIfNoEngine() error {
+	nodes, err := o.ops.Nodes(o.ctx)
+	if err == nil && len(nodes) == 0 {
+		o.aside.say(0, "No engine is running on this store, so this takes effect when one starts: %s", o.suggest("run"))
+	}
+	return err
+}
+
+func parseIDs(args []string) ([]int64, error) {
+	ids := make([]int64, len(args))
+	for i, arg := range args {
+		var err error
+		if ids[i], err = strconv.ParseInt(arg, 10, 64); err != nil || ids[i] <= 0 {
+			return nil, usagef("%q is not an id; ids are the numbers that `engine suspended` and `engine runs` list", arg)
+		}
+	}
+	return ids, nil
+}
+
+func addLimitFlag(command *cobra.Command, limit *uint) {
+	command.Flags().UintVar(limit, "limit", 0, fmt.Sprintf("list at most this `many`; by default %d, or all with --json", operations.DefaultLimit))
+}
+
+// collect reads pages up to the limit. JSON is for scripts, which must not get a part of a list without asking.
+func collect[T any](o *operator, limit uint, read func(operations.Paging) (operations.Page[T], error)) ([]T, error) {
+	wanted := int(limit)
+	if !o.json {
+		wanted = cmp.Or(wanted, operations.DefaultLimit)
+	}
+	items, paging := []T{}, operations.Paging{Limit: operations.MaxLimit}
+	for {
+		if wanted > 0 {
+			paging.Limit = wanted - len(items)
+		}
+		page, err := read(paging)
+		if items, paging.Cursor = append(items, page.Items...), page.Next; err != nil || page.Next == "" {
+			return items, err
+		}
+		if wanted > 0 && len(items) >= wanted {
+			o.aside.say(0, "These are the first %d; --limit lists more.", wanted)
+			return items, nil
+		}
+	}
+}
+
+// listed prints the pages of a list as JSON, or as a table, or says that it is empty.
+func listed[T any](o *operator, limit uint, read func(operations.Paging) (operations.Page[T], error), empty, heading string, row func(*T) []any) error {
+	items, err := collect(o, limit, read)
+	if err != nil {
+		return err
+	}
+	return o.emit(items, func() {
+		if len(items) == 0 {
+			o.out.say(0, "%s", empty)
+		} else {
+			table(o.out, heading, items, row)
+		}
+	})
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/operations"
+)
+
+func resendCommand(a *app) *cobra.Command {
+	var id int64
+	var name operations.DocumentName
+	var wait waiting
+	command := &cobra.Command{
+		Use:   "resend [ID]",
+		Short: "Send finished work again, under a new control number",
+		Long: `Assembles a finished or terminated delivery again from its stored message, and sends it under a new control
+number. ID is the delivery's, or that of a run with one such send. Documents that the partner has accepted
+are left out. A file name that is taken is never overwritten: the re-send is suspended.`,
+		Example: "  engine resend 41 --wait\n  engine resend --document INV-20455",
+		Args:    idOrDocument(&id, &name),
+		RunE: a.operate(func(o *operator, _ []string) (err error) {
+			var result operations.Result
+			if name.Key != "" {
+				result, err = o.ops.ResendDocument(o.ctx, o.who, name)
+			} else {
+				result, err = o.ops.Resend(o.ctx, o.who, id)
+			}
+			if err = o.reportAction("Queued again as", result, err); err != nil {
+				return err
+			}
+			return o.follow(wait, result)
+		}),
+	}
+	command.Flags().StringVar(&name.Key, "document", "", "send only the document with this `key`")
+	addDocumentFlags(command, &name)
+	wait.addFlags(command)
+	return command
+}
+
+func (o *operator) suggestResend(document operations.Document) string {
+	return o.suggest("resend --document %s", engine.ShellWord(document.Key))
+}

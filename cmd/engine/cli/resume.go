@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/engine/operations"
+)
+
+func resumeCommand(a *app) *cobra.Command {
+	var selection operations.Selection
+	var bodyFile string
+	var wait waiting
+	command := &cobra.Command{
+		Use:   "resume [ID...]",
+		Short: "Try suspended or waiting work now",
+		Long: `Tries suspended, set-aside or retrying work now, with today's flows and maps, its retries renewed and a
+new control number. An ID is a delivery's, or a run's for all of its work. Work in doubt is never touched:
+settle that with "engine resolve".`,
+		Example: `  engine resume 57 --wait
+  engine show 57 --body > invoice.json   # correct the file, then:
+  engine resume 57 --body invoice.json
+  engine resume --all --port EdiInvoiceOut --dry-run`,
+		Args: selecting(&selection, true),
+		RunE: a.operate(func(o *operator, _ []string) error {
+			result, err := o.resume(selection, bodyFile)
+			if selection.DryRun {
+				return o.reportAction("Would resume", result, err)
+			}
+			if err = o.reportAction("Resumed", result, err); err != nil || result.Count == 0 {
+				return err
+			}
+			return o.follow(wait, result)
+		}),
+	}
+	addSelectionFlags(command, &selection)
+	wait.addFlags(command)
+	command.Flags().StringVar(&bodyFile, "body", "", "replace the message with this `file` first")
+	return command
+}
+
+func (o *operator) resume(selection operations.Selection, bodyFile string) (none operations.Result, _ error) {
+	if bodyFile == "" {
+		return o.ops.Resume(o.ctx, o.who, selection)
+	}
+	if len(selection.IDs) != 1 {
+		return none, usagef("--body corrects one message; give its id")
+	}
+	if info, err := os.Stat(bodyFile); err == nil && info.Size() > document.MaxSize {
+		return none, fmt.Errorf("%s has %d bytes; the limit is %d MiB", bodyFile, info.Size(), document.MaxSize>>20)
+	}
+	body, err := os.ReadFile(bodyFile)
+	if err != nil {
+		return none, err
+	}
+	return o.ops.Correct(o.ctx, o.who, selection.IDs[0], body, selection.DryRun)
+}

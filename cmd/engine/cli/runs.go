@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/operations"
+	"example.com/waybill/engine/store"
+)
+
+func runsCommand(a *app) *cobra.Command {
+	var query operations.RunQuery
+	var since, until string
+	var limit uint
+	command := &cobra.Command{
+		Use:   "runs [TEXT]",
+		Short: "Search runs, newest first",
+		Long: `Lists runs, newest first. TEXT is looked for as an invoice number or other document key, a control number,
+a promoted value and an id. A healthy run is listed only if it spent a control number, came from a batch,
+or passed a port whose tracking is "on" or "body".
+
+A TIME is a local date or date and time (2030-01-31, "2030-01-31 21:00"), an RFC 3339 time, or an age (90m, 12h, 7d).`,
+		Example: "  engine runs INV-20455\n  engine runs --status suspended --since 12h\n  engine runs --value BatchDate=2030-01-31 --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: a.operate(func(o *operator, args []string) (err error) {
+			query.Text = strings.Join(args, "")
+			if query.Since, err = parseMoment("since", since, 0); err != nil {
+				return err
+			}
+			if query.Until, err = parseMoment("until", until, 1); err != nil {
+				return err
+			}
+			return listed(o, limit, func(paging operations.Paging) (operations.Page[operations.Run], error) {
+				query.Paging = paging
+				return o.ops.Runs(o.ctx, query)
+			}, "No run matches.", "RUN\tSTARTED\tSTATE\tPORT\tNUMBERS\tDETAIL", func(r *operations.Run) []any {
+				return []any{r.ID, when(r.Started), r.State, r.Port, numberList(r.Numbers), cmp.Or(r.Detail, pairs(r.Values))}
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&query.Key, "document", "", "runs that carried the document with this `key`")
+	flags.Int64Var(&query.Number, "number", 0, "runs that spent this control `number`")
+	flags.StringVar(&query.Value, "value", "", "runs with this promoted value or variable, as `[NAME=]VALUE`")
+	flags.StringVar(&query.Port, "port", "", "runs that reached this `port`")
+	flags.StringVar((*string)(&query.State), "status", "", "runs in this `state`: "+joined(operations.RunStates, itself))
+	flags.StringVar(&since, "since", "", "runs that began at this `time` or later")
+	flags.StringVar(&until, "until", "", "runs that began before this `time`, or by the end of this date")
+	addLimitFlag(command, &limit)
+	return command
+}
+
+func itself[T any](value *T) any { return *value }
+
+func numberList(numbers []operations.Number) string {
+	return joined(numbers, func(n *operations.Number) any {
+		if n.State == store.NumberSent {
+			return n.Number
+		}
+		return strconv.FormatInt(n.Number, 10) + " " + string(n.State)
+	})
+}
+
+// parseMoment moves a bare date on by some days, so that "until" can take in the whole of it.
+func parseMoment(flag, text string, days int) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	if date, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
+		return date.AddDate(0, 0, days), nil
+	}
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), time.Local); err == nil {
+			return moment, nil
+		}
+	}
+	if ago, err := time.ParseDuration(text); err == nil {
+		return time.Now().Add(-ago), nil
+	}
+	if ago, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && strings.HasSuffix(text, "d") {
+		return time.Now().AddDate(0, 0, -ago), nil
+	}
+	return time.Time{}, usagef("--%s takes a date such as 2030-01-31, a time such as \"2030-01-31 21:00\", or an age such as 12h or 7d, not %q", flag, text)
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/operations"
+)
+
+func statusCommand(a *app) *cobra.Command {
+	var check bool
+	command := &cobra.Command{
+		Use:     "status",
+		Short:   "Show whether anything is stuck",
+		Long:    "Shows the engines that run, and each port's state, backlog, last error and next attempt. Ports that need attention come first.",
+		Example: "  engine status\n  engine status --profile production --check",
+		Args:    cobra.NoArgs,
+		RunE: a.operate(func(o *operator, _ []string) error {
+			status, err := o.ops.Status(o.ctx)
+			if err == nil {
+				err = o.emit(status, func() { o.printStatus(status) })
+			}
+			if err == nil && check && (status.Stuck || len(status.Nodes) == 0) {
+				return errReported
+			}
+			return err
+		}),
+	}
+	command.Flags().BoolVar(&check, "check", false, "exit 1 if anything is stuck or no engine is running")
+	return command
+}
+
+func (o *operator) printStatus(status operations.Status) {
+	if len(status.Nodes) == 0 {
+		o.out.say(0, "No engine is running.")
+	}
+	for _, node := range status.Nodes {
+		o.out.say(0, "Engine %s has been running since %s.", node.Name, when(node.Started))
+		if node.Differs {
+			o.out.say(1, "Its configuration differs from that of the others.")
+		}
+	}
+	if status.Held != "" {
+		o.out.say(0, "Send ports are held: %s.\nSee the counters, and how to go on: %s", status.Held, o.suggest("numbers"))
+	}
+	parked := 0
+	for _, application := range status.Applications {
+		o.out.say(0, "")
+		o.out.say(0, "%s (flow %s)", application.Name, application.Flow)
+		table(o.out, "PORT\tKIND\tSTATE\tWAITING\tRETRYING\tSUSPENDED\tIN DOUBT\tSET ASIDE\tOLDEST\tDONE\tLAST DONE", application.Ports, func(p *operations.Port) []any {
+			return []any{p.Name, p.Kind, p.State, unlessZero(p.Ready + p.Running + p.Elements), unlessZero(p.Retrying), unlessZero(p.Suspended),
+				unlessZero(p.InDoubt), unlessZero(p.SetAside), age(p.OldestWaiting), p.Done, when(p.LastDone)}
+		})
+		for _, port := range application.Ports {
+			o.printPortNotes(port)
+			parked += port.Parked()
+		}
+	}
+	o.out.say(0, "")
+	if parked > 0 {
+		o.out.say(0, "%s for a person: %s", several(parked, "delivery waits", "deliveries wait"), o.suggest("suspended"))
+	} else if !status.Stuck {
+		o.out.say(0, "Nothing is stuck.")
+	}
+}
+
+func (o *operator) printPortNotes(port operations.Port) {
+	note := func(label, value string) { o.out.field(1, port.Name+", "+label, value) }
+	note("problem", port.Problem)
+	if port.LastError != "" && (port.Stuck || port.LastErrorAt.After(port.LastDone)) {
+		note("last error", fmt.Sprintf("%s (%s)", port.LastError, when(port.LastErrorAt)))
+	}
+	note("next attempt", when(port.NextAttempt))
+	note("last tick", when(port.LastTick))
+	note("next tick", when(port.NextTick))
+	switch port.State {
+	case operations.PortRemoved:
+		note("no longer in its flow", "put it back to finish its work, or give that up with: "+o.suggest("terminate --all --status ready --port %s", port.ID))
+	case operations.PortBlocked:
+		note("ordered", "later work waits until what failed is resumed, resolved or terminated")
+	}
+}

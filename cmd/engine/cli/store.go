@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/store"
+)
+
+func backupCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy the embedded store to a new file",
+		Long: `Writes a consistent copy of the embedded store while the engine runs. It never replaces a file.
+FILE may be a folder, in which the copy is named by the time.
+
+To restore, put the copy into an empty state folder as store.db. The engine knows it for a backup,
+and holds its send ports until you have advanced or confirmed the counters.`,
+		Example: "  engine backup /backups/\n  engine backup before-upgrade.db --profile production",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.operate(func(o *operator, args []string) error {
+			path := args[0]
+			if info, err := os.Stat(path); err == nil && info.IsDir() {
+				path = filepath.Join(path, time.Now().UTC().Format("store-20060102-150405.db"))
+			}
+			if err := o.ops.Backup(o.ctx, path); err != nil {
+				return err
+			}
+			return o.emit(map[string]string{"id": path}, func() { o.out.say(0, "Backed up to %s.", path) })
+		}),
+	}
+}
+
+func storeCommand(a *app) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "store",
+		Short:   "Mark the store as restored, or move it to PostgreSQL",
+		Example: "  engine store restored\n  engine store migrate postgres://waybill@db.example/waybill",
+	}
+	command.AddCommand(migrateCommand(a), &cobra.Command{
+		Use:   "restored",
+		Short: "Say that the store was restored from a snapshot",
+		Long: `Run this after restoring a disk snapshot or a PostgreSQL backup, before any engine starts: the engine cannot
+tell by itself. Unfinished sends are put in doubt, and the send ports are held until you have advanced or
+confirmed the counters.`,
+		Example: "  engine store restored --profile production",
+		Args:    cobra.NoArgs,
+		RunE: a.operate(func(o *operator, _ []string) error {
+			doubted, err := o.ops.Restored(o.ctx, o.who)
+			if err != nil {
+				return err
+			} else if o.json {
+				return printJSON(o.out.to, map[string]int{"in_doubt": doubted})
+			}
+			o.out.say(0, "The store is marked as restored, with %s in doubt.", several(doubted, "unfinished send", "unfinished sends"))
+			return o.explainHold()
+		}),
+	})
+	return command
+}
+
+func migrateCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "migrate [URL]",
+		Short: "Move the embedded store into PostgreSQL",
+		Long: `Copies the embedded store, with its ledgers, counters, tracking and unfinished work, into an empty PostgreSQL
+database: the URL, or else the one that --store or the profile names. Stop the engine first.
+The embedded store then refuses to run. A migration that was cut short can be run again.`,
+		Example: "  engine store migrate postgres://waybill@db.example/waybill --profile production",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			o, at, err := a.newOperator(command)
+			if err != nil {
+				return err
+			}
+			target := cmp.Or(strings.Join(args, ""), at.store)
+			if !store.IsPostgres(target) {
+				return usagef("name the PostgreSQL database, as a postgres:// URL")
+			}
+			copied, err := store.Migrate(o.ctx, o.who, at.embedded(), target)
+			if err != nil {
+				return err
+			}
+			return o.emit(map[string]any{"id": store.Describe(target), "rows": copied}, func() {
+				o.out.say(0, "Moved %s to %s: %s, %s and %s.", shortPath(at.embedded()), store.Describe(target),
+					several(copied["numbers"], "control number", "control numbers"), several(copied["documents"], "document", "documents"),
+					several(copied["deliveries"], "unfinished delivery", "unfinished deliveries"))
+				o.out.say(0, "The old store will not run again. Name the new one with --store, or with store in the profile.")
+			})
+		},
+	}
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/waybill/engine/operations"
+	"example.com/waybill/engine/store"
+)
+
+func suspendedCommand(a *app) *cobra.Command {
+	var query operations.WorkQuery
+	var limit uint
+	command := &cobra.Command{
+		Use:     "suspended",
+		Short:   "List the work that waits for a person",
+		Long:    "Lists work that is suspended, set aside or in doubt, oldest first, with its cause and the command that moves it on.",
+		Example: "  engine suspended\n  engine suspended --port EdiInvoiceOut --json\n  engine suspended --status retrying",
+		Args:    cobra.NoArgs,
+		RunE: a.operate(func(o *operator, _ []string) error {
+			all, err := collect(o, limit, func(paging operations.Paging) (operations.Page[operations.Work], error) {
+				query.Paging = paging
+				return o.ops.Suspended(o.ctx, query)
+			})
+			if err != nil {
+				return err
+			}
+			return o.emit(all, func() {
+				if len(all) == 0 && query.State == "" {
+					o.out.say(0, "Nothing waits for a person.")
+				} else if len(all) == 0 {
+					o.out.say(0, "Nothing is %s.", spaced(query.State))
+				}
+				for _, work := range all {
+					o.printWork(0, work)
+				}
+			})
+		}),
+	}
+	addWorkFilters(command, &query.Port, &query.State)
+	addLimitFlag(command, &limit)
+	return command
+}
+
+func addWorkFilters(command *cobra.Command, port *string, state *store.State) {
+	command.Flags().StringVar(port, "port", "", "only the work of this `port`")
+	command.Flags().StringVar((*string)(state), "status", "", "only work in this `state`: "+joined(operations.WorkStates, itself))
+}
+
+func (o *operator) printWork(depth int, work operations.Work) {
+	o.out.say(depth, "%d  %s at %s (run %d, stored %s)  %s", work.ID, spaced(work.State), work.Port, work.Run, when(work.Created), work.Label)
+	o.out.field(depth+1, "cause", work.Error)
+	o.out.field(depth+1, "attempts", unlessZero(work.Attempts))
+	o.out.field(depth+1, "next attempt", when(work.NextAttempt))
+	switch work.State {
+	case store.InDoubt:
+		o.out.field(depth+1, "if it arrived", o.suggest("resolve %d --arrived", work.ID))
+		o.out.field(depth+1, "if it did not", o.suggest("resolve %d --not-arrived", work.ID))
+	case store.Suspended, store.SetAside:
+		o.out.field(depth+1, "next", o.suggest("resume %d", work.ID))
+	}
+}

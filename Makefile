@@ -18,3 +18,7 @@ lint:
 	for module in $$(find . -name go.mod -not -path '*/.*/*' -exec dirname {} \;); do \
 		(cd $$module && $(GO) vet ./... && golangci-lint run ./...) || exit 1; \
 	done
+
+# Thousands of faults against both invoice flows; see docs/guarantees.md.
+torture:
+	$(GO) run ./examples/torture $(TORTUREFLAGS)

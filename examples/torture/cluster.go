@@ -1,0 +1,192 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"example.com/waybill/engine/store"
+)
+
+// lease is short, so that a campaign sees many takeovers.
+const lease = 900 * time.Millisecond
+
+// postgresPrograms returns the folder that holds pg_ctl, or nothing.
+func postgresPrograms() string {
+	if path, err := exec.LookPath("pg_ctl"); err == nil {
+		return filepath.Dir(path)
+	}
+	if found, _ := filepath.Glob("/usr/lib/postgresql/*/bin"); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return ""
+}
+
+// postgres is a server of the campaign's own, since it gets restarted.
+type postgres struct {
+	dir  string
+	port int
+}
+
+func (p postgres) run(program string, args ...string) error {
+	args = append([]string{filepath.Join(postgresPrograms(), program), "--pgdata", filepath.Join(p.dir, "data")}, args...)
+	if os.Geteuid() == 0 {
+		args = append([]string{"runuser", "-u", "postgres", "--"}, args...)
+	}
+	command := exec.Command(args[0], args[1:]...)
+	command.Dir = p.dir
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", program, err, output)
+	}
+	return nil
+}
+
+func (p postgres) control(verb string) error {
+	return p.run("pg_ctl", "--wait", "--mode", "immediate", "--log", filepath.Join(p.dir, "log"),
+		"--options", fmt.Sprintf("-p %d -k %s -c listen_addresses=127.0.0.1", p.port, p.dir), verb)
+}
+
+func startPostgres() (p postgres, err error) {
+	if postgresPrograms() == "" {
+		return p, errors.New("the cluster campaign needs PostgreSQL's pg_ctl; install it, or pass -cluster 0")
+	}
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return p, err
+	}
+	p.port = free.Addr().(*net.TCPAddr).Port
+	if p.dir, err = os.MkdirTemp("", "postgres"); err == nil {
+		err = os.Chmod(p.dir, 0o777)
+	}
+	if err := errors.Join(err, p.run("initdb", "--auth", "trust", "--username", "postgres", "--no-sync"), free.Close()); err != nil {
+		return p, err
+	}
+	return p, p.control("start")
+}
+
+func (n *node) serve() error {
+	return n.start(n.command(n.real, n.name, "run", "--node", n.name, "--lease", lease.String(), "--listen", "127.0.0.1:0"), 2*time.Second)
+}
+
+func (w *world) tortureCluster(faults int) (err error) {
+	server, err := startPostgres()
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, server.control("stop"), os.RemoveAll(server.dir)) }()
+	w.store = fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", server.port)
+	for range 3 {
+		n, err := w.addNode()
+		if err == nil {
+			err = n.serve()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := w.awaitCalm(); err != nil {
+		return err
+	}
+	for round := 0; w.result.total() < faults; round++ {
+		if err := w.strikeCluster(server, round); err != nil {
+			return err
+		}
+	}
+	// One more tick takes the invoices that the last faults left in the database.
+	return errors.Join(w.awaitCalm(), w.tick(), w.awaitCalm())
+}
+
+func (w *world) tick() error {
+	_, err := w.operate("trigger", "InvoiceExportClock")
+	return err
+}
+
+func (w *world) strikeCluster(server postgres, round int) error {
+	// Whichever node takes the work meets the trap.
+	action := []action{kill, freeze, kill, freeze, pass}[round%5]
+	traps := map[*node]*trap{}
+	for _, n := range w.nodes {
+		traps[n] = &trap{skip: w.random.IntN(30), action: action, sprung: make(chan struct{})}
+		n.setTrap(traps[n])
+	}
+	if err := errors.Join(w.approve(), w.tick()); err != nil {
+		return err
+	}
+	time.Sleep(time.Duration(w.random.IntN(300)) * time.Millisecond)
+	var victims []*node
+	for _, n := range w.nodes {
+		if n.sprang(traps[n]) {
+			<-traps[n].sprung
+			victims = append(victims, n)
+		}
+	}
+	if action == pass {
+		fmt.Fprintln(w.log, "=== restart the database")
+		w.result.faults["database restarts"]++
+		return server.control("restart")
+	}
+	if len(victims) == 0 {
+		victims = append(victims, w.nodes[w.random.IntN(len(w.nodes))])
+		fmt.Fprintf(w.log, "=== %s %s\n", action, victims[0].name)
+		victims[0].signal(map[bool]syscall.Signal{true: syscall.SIGKILL, false: syscall.SIGSTOP}[action == kill])
+	}
+	// The others get new work while the victims are away.
+	err := w.approve()
+	if action == freeze {
+		time.Sleep(2*lease + time.Duration(w.random.Int64N(int64(lease))))
+	}
+	for _, n := range victims {
+		w.result.faults[string(action)+"s"]++
+		if action == freeze {
+			n.signal(syscall.SIGCONT)
+		} else {
+			<-n.exited
+			err = errors.Join(err, n.serve())
+		}
+	}
+	return err
+}
+
+// awaitCalm waits until three nodes run and nothing is left to do, attending to what needs a person.
+func (w *world) awaitCalm() error {
+	ctx, cancel := context.WithTimeout(context.Background(), roundLimit)
+	defer cancel()
+	for calm := 0; calm < 5; time.Sleep(200 * time.Millisecond) {
+		busy, parked, err := w.look(ctx)
+		if parked {
+			_, err = w.attend()
+		}
+		if calm++; busy || err != nil {
+			calm = 0
+		}
+		if ctx.Err() != nil {
+			return errors.Join(errors.New("the nodes did not come to rest"), err)
+		}
+	}
+	return nil
+}
+
+func (w *world) look(ctx context.Context) (busy, parked bool, err error) {
+	opened, err := store.Open(ctx, store.Options{Location: w.store})
+	if err != nil {
+		return true, false, err
+	}
+	defer opened.Close()
+	files, filesErr := os.ReadDir(w.path("in"))
+	nodes, nodesErr := opened.Nodes(ctx)
+	members, membersErr := opened.Members(ctx, "BatchEdi/NorthmartBatch", 0)
+	ports, portsErr := opened.Ports(ctx)
+	queues, queuesErr := opened.Queues(ctx)
+	for _, queue := range queues {
+		parked = parked || queue.State == store.Suspended || queue.State == store.InDoubt || queue.State == store.SetAside
+	}
+	return len(files)+len(members)+len(queues) > 0 || len(nodes) != 3 || len(ports) == 0, parked, errors.Join(filesErr, nodesErr, membersErr, portsErr, queuesErr)
+}

@@ -1,0 +1,202 @@
+//go:build linux
+
+package main
+
+import (
+	"crypto/ed25519"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/sys/unix"
+
+	"example.com/waybill/examples/invoicegen"
+)
+
+type setup struct {
+	binaries
+	parent string
+	seed   uint64
+	flows  []string
+	// awkward makes the partner's mailbox refuse stat, and its rename overwrite.
+	awkward  bool
+	realDisk bool
+	// without names a safeguard to take out of the engine.
+	without string
+}
+
+// world is a project with the shipped flows, and everything around it.
+type world struct {
+	setup
+	dir     string
+	random  *rand.Rand
+	log     *os.File
+	hostKey ssh.Signer
+	store   string
+	nodes   []*node
+
+	database            *database
+	retailco, northmart *partner
+	dropped             []string
+	files               uint64
+	result              result
+}
+
+func (s setup) run(campaign func(*world) error) (_ *result, err error) {
+	w := &world{setup: s, random: rand.New(rand.NewPCG(s.seed, 0)), database: &database{turn: make(chan struct{}, 1)}, result: result{faults: map[string]int{}}}
+	if err := w.create(); err != nil {
+		return &w.result, err
+	}
+	if s.realDisk {
+		if err := unix.Mount("tmpfs", w.path("state"), "tmpfs", 0, "size=256m"); err != nil {
+			return &w.result, fmt.Errorf("mounting a small disk: %w", err)
+		}
+		defer func() { err = errors.Join(err, unix.Unmount(w.path("state"), 0)) }()
+	}
+	done, collected := make(chan struct{}), make(chan error)
+	go func() { collected <- w.keepCollecting(done) }()
+	err = campaign(w)
+	for _, n := range w.nodes {
+		err = errors.Join(err, n.close())
+	}
+	close(done)
+	err = errors.Join(err, <-collected, w.log.Close())
+	w.retailco.judge(w.database.approved, &w.result)
+	w.retailco.checkArchive(w.path("sftp/archive/edi-out"), &w.result)
+	w.northmart.judge(w.dropped, &w.result)
+	return &w.result, err
+}
+
+func (w *world) path(name string) string { return filepath.Join(w.dir, name) }
+
+func (w *world) create() (err error) {
+	if w.dir, err = os.MkdirTemp(w.parent, "world"); err != nil {
+		return err
+	}
+	for _, folder := range []string{"state", "sftp/inbound/invoices", "sftp/outbound/acks", "in", "out", "acks"} {
+		err = errors.Join(err, os.MkdirAll(w.path(folder), 0o777))
+	}
+	for _, folder := range []string{"maps", "flows", "examples/sql", "examples/batchedi"} {
+		err = errors.Join(err, os.CopyFS(w.path(folder), os.DirFS(filepath.Join(w.repository, folder))))
+	}
+	if err != nil {
+		return err
+	}
+	w.retailco, w.northmart = newPartner(w.path("sftp/inbound/invoices")), newPartner(w.path("out"))
+	if w.hostKey, err = ssh.NewSignerFromKey(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))); err != nil {
+		return err
+	}
+	w.log, err = os.Create(w.path("engine.log"))
+	return err
+}
+
+func (w *world) keepCollecting(done <-chan struct{}) error {
+	for last := false; !last; {
+		select {
+		case <-done:
+			last = true
+		case <-time.After(2 * time.Millisecond):
+		}
+		if err := errors.Join(w.retailco.collect(), w.northmart.collect()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var headerRecord = regexp.MustCompile(`(?m)^H\|([^|]+)`)
+
+// approve gives each flow new invoices.
+func (w *world) approve() error {
+	count := 1 + w.random.IntN(5)
+	if slices.Contains(w.flows, "acmeedi") {
+		w.database.approve(count)
+	}
+	if !slices.Contains(w.flows, "batchedi") {
+		return nil
+	}
+	w.files++
+	file := invoicegen.TaggedPipe(count, w.files)
+	for _, header := range headerRecord.FindAllSubmatch(file, -1) {
+		w.dropped = append(w.dropped, string(header[1]))
+	}
+	// Old names come round again, as they do with a nightly export.
+	for n := 0; ; n++ {
+		if name := w.path(fmt.Sprint("in/invoices", n, ".txt")); !exists(name) {
+			return errors.Join(os.WriteFile(w.path("export.tmp"), file, 0o666), os.Rename(w.path("export.tmp"), name))
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (w *world) command(binary, profile string, args ...string) *exec.Cmd {
+	args = append(args, "--profile", profile, "--state", w.path("state"), "--flow", strings.Join(w.flows, ","))
+	command := exec.Command(binary, args...)
+	command.Dir, command.Env = w.dir, append(os.Environ(), "ENGINE_STORE="+w.store, "TORTURE_WITHOUT="+w.without)
+	return command
+}
+
+func (w *world) operate(args ...string) ([]byte, error) {
+	command := w.command(w.real, w.nodes[0].name, args...)
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	output, err := command.Output()
+	if err != nil {
+		err = fmt.Errorf("engine %s: %w: %s", strings.Join(args, " "), err, complaint.String())
+	}
+	return output, err
+}
+
+var doubtedNumber = regexp.MustCompile(`control number (\d+)`)
+
+// attend does what an operator would: it resumes what is suspended, and asks the partner about what is in doubt.
+// It returns how much there was.
+func (w *world) attend() (int, error) {
+	output, err := w.operate("suspended", "--json")
+	if err != nil {
+		return 0, err
+	}
+	var parked []struct {
+		ID                 int64
+		State, Port, Error string
+	}
+	if err := json.Unmarshal(output, &parked); err != nil {
+		return 0, err
+	}
+	for _, work := range parked {
+		fmt.Fprintf(w.log, "=== attending to %+v\n", work)
+		action := []string{"resume", fmt.Sprint(work.ID)}
+		if work.State != "in_doubt" {
+			w.result.resumed++
+		} else if number := doubtedNumber.FindStringSubmatch(work.Error); number == nil {
+			return 0, fmt.Errorf("the partner cannot be asked about %+v", work)
+		} else {
+			w.result.doubts++
+			asked := w.retailco
+			if strings.Contains(work.Port, "Batch") {
+				asked = w.northmart
+			}
+			action = []string{"resolve", fmt.Sprint(work.ID), "--not-arrived"}
+			if err = asked.collect(); asked.has("ISA13 " + number[1]) {
+				action[2] = "--arrived"
+			}
+		}
+		if _, failure := w.operate(action...); errors.Join(err, failure) != nil {
+			return 0, errors.Join(err, failure)
+		}
+	}
+	return len(parked), nil
+}

@@ -8,6 +8,7 @@ var commands = []func(*app) *cobra.Command{
 	actionsCommand,
 	backupCommand,
 	batchesCommand,
+	doctorCommand,
 	documentsCommand,
 	fmtCommand,
 	graphCommand,

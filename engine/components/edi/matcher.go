@@ -19,6 +19,7 @@ type matcher struct {
 	sent      map[sentKey]*sentInterchange
 	documents map[documentID]*engine.DocumentRecord
 	alerts    map[string][]string // by kind
+	remarks   []string            // on what was accepted with errors
 	moved     map[store.DocumentState]int64
 }
 

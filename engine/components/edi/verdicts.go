@@ -69,9 +69,9 @@ func (m *matcher) apply(ctx context.Context, a answer, document *engine.Document
 	case store.Rejected:
 		m.alert("rejected", "%s", text)
 	case store.Doubted:
-		m.alert("in_doubt", "%s; ask whether the first copy stands", text)
+		m.alert("in_doubt", "%s", text)
 	case store.AcceptedWithErrors:
-		m.alert("accepted_with_errors", "%s", text)
+		m.remarks = append(m.remarks, text)
 	}
 	return nil
 }
@@ -118,13 +118,22 @@ func (m *matcher) report() {
 	if len(m.documents) > 0 && len(m.moved)+len(m.alerts) == 0 {
 		m.step.Note("the acknowledgement changes no document's state")
 	}
-	for _, kind := range slices.Sorted(maps.Keys(m.alerts)) {
-		if text := partner.List(m.alerts[kind], "\n"); kind == "accepted_with_errors" {
-			m.step.Note(text)
-		} else {
-			m.step.Alert(kind, text)
-		}
+	if len(m.remarks) > 0 {
+		m.step.Note(partner.List(m.remarks, "\n"))
 	}
+	for _, kind := range slices.Sorted(maps.Keys(m.alerts)) {
+		text := partner.List(m.alerts[kind], "\n")
+		if m.moved[store.DocumentState(kind)] > 0 {
+			text += "\n" + nextSteps[store.DocumentState(kind)]
+		}
+		m.step.Alert(kind, text)
+	}
+}
+
+// nextSteps ends the alert that is named after a state.
+var nextSteps = map[store.DocumentState]string{
+	store.Rejected: "A rejected document goes again when it arrives corrected, or as it is with: engine resend --document KEY",
+	store.Doubted:  "Ask the partner whether an earlier copy stands, then run: engine resolve --document KEY --arrived (or --not-arrived)",
 }
 
 func labels(documents []*engine.DocumentRecord) string {

@@ -3,15 +3,20 @@ package codec
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/document/flat"
+	"example.com/waybill/dsl/x12"
 )
 
 // Codec is what a message type says about the syntax of its bodies.
 type Codec struct {
 	Format         document.Format
-	TransactionSet string // for X12
+	Layout         *flat.Layout    // for flat files
+	TransactionSet string          // for X12
+	Structures     *x12.Structures // for X12; nil means the built-in ones
 }
 
 // Parse reads a body into the tree that paths and maps see. The tree refers into body.
@@ -21,6 +26,13 @@ func (c Codec) Parse(body []byte) (*document.Tree, error) {
 		return document.ParseXML(body)
 	case document.JSON:
 		return document.ParseJSON(body)
+	case document.X12:
+		return x12.Tree(body, c.Structures)
+	case document.Flat:
+		if c.Layout == nil {
+			return nil, errors.New("a flat file can be read only with the layout of its message type")
+		}
+		return c.Layout.Parse(body)
 	case document.Text:
 		return document.ParseText(body)
 	}

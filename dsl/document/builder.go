@@ -70,6 +70,9 @@ func (b *Builder) SetType(n Node, valueType Type) { b.tree.records[n>>1].tag |= 
 // SetMember marks the element n as one that repeats, so that JSON shows it in an array even when alone.
 func (b *Builder) SetMember(n Node) { b.tree.records[n>>1].tag |= memberFlag }
 
+// Nodes is the number of nodes so far, to hold against MaxNodes.
+func (b *Builder) Nodes() int { return len(b.tree.records) }
+
 // Tree closes whatever is open and returns the tree. The builder must not be used afterwards.
 func (b *Builder) Tree() *Tree {
 	for b.open != 0 {

@@ -99,10 +99,14 @@ func (t *Tree) appendElement(dst []byte, n Node, declarations []Node) (_ []byte,
 		if written.Local == "" {
 			written = Name{Local: "xmlns"}
 		}
-		dst = t.appendAttribute(dst, written, declaration)
+		if dst, err = t.appendAttribute(dst, written, declaration); err != nil {
+			return dst, err
+		}
 	}
 	for attribute := range t.Attributes(n) {
-		dst = t.appendAttribute(dst, t.Name(attribute), attribute)
+		if dst, err = t.appendAttribute(dst, t.Name(attribute), attribute); err != nil {
+			return dst, err
+		}
 	}
 	child := t.FirstChild(n)
 	if child == None {
@@ -114,10 +118,12 @@ func (t *Tree) appendElement(dst []byte, n Node, declarations []Node) (_ []byte,
 	return append(name.appendTo(append(dst, "</"...)), '>'), err
 }
 
-func (t *Tree) appendAttribute(dst []byte, name Name, n Node) []byte {
-	// Attributes come only from XML, so XML can carry them.
-	dst, _ = AppendXMLAttribute(append(name.appendTo(append(dst, ' ')), `="`...), t.Text(n))
-	return append(dst, '"')
+func (t *Tree) appendAttribute(dst []byte, name Name, n Node) ([]byte, error) {
+	dst, err := AppendXMLAttribute(append(name.appendTo(append(dst, ' ')), `="`...), t.Text(n))
+	if err != nil {
+		err = fmt.Errorf("%s (%s): %w", t.Path(n), t.Position(n), err)
+	}
+	return append(dst, '"'), err
 }
 
 func (n Name) appendTo(dst []byte) []byte {

@@ -137,8 +137,9 @@ func (s *xmlScanner) reference(at int) int {
 		if strings.HasPrefix(digits, "x") {
 			digits, base = digits[1:], 16
 		}
+		// SQL Server writes control characters as references, and one of them must not fail a whole extract.
 		code, err := strconv.ParseUint(digits, base, 31)
-		if char = rune(code); err != nil || !isXMLChar(char) {
+		if char = rune(code); err != nil || char >= ' ' && !isXMLChar(char) {
 			s.fail(at, "&%s; is not a character that XML can carry", name)
 		}
 	default:

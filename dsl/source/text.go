@@ -9,10 +9,12 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
 )
 
 const utf8Mark = "\xEF\xBB\xBF"
@@ -57,6 +59,11 @@ func Decode(data []byte, declared encoding.Encoding) ([]byte, error) {
 	if declared == unicode.UTF8 {
 		return data, checkUTF8(data)
 	}
+	if _, singleByte := declared.(*charmap.Charmap); singleByte && utf8.Valid(data) {
+		if at := bytes.IndexFunc(data, isCommonInUTF8); at >= 0 {
+			return nil, fmt.Errorf("%v: the text is UTF-8, but its declared encoding is %v", PositionOf(string(data[:at]), at), declared)
+		}
+	}
 	text, err := declared.NewDecoder().Bytes(data)
 	if err != nil {
 		return nil, fmt.Errorf("the text is not valid %v: %w", declared, err)
@@ -68,6 +75,23 @@ func Decode(data []byte, declared encoding.Encoding) ([]byte, error) {
 		}
 	}
 	return text, nil
+}
+
+// isCommonInUTF8 picks Latin letters and punctuation whose UTF-8 bytes are nonsense in any single-byte encoding.
+func isCommonInUTF8(c rune) bool { return c >= 0xA0 && c <= 0x17F || c >= 0x2000 && c <= 0x20FF }
+
+// Encode is the reverse of Decode. UTF-16 gets a byte order mark, and a character that the encoding lacks is an error.
+func Encode(text []byte, target encoding.Encoding) ([]byte, error) {
+	if target == unicode.UTF8 {
+		return text, nil
+	}
+	mark, _ := target.NewEncoder().Bytes([]byte(utf8Mark))
+	encoded, done, err := transform.Append(target.NewEncoder(), mark, text)
+	if err != nil {
+		char, _ := utf8.DecodeRune(text[done:])
+		return nil, fmt.Errorf("%v of the output: the encoding %v has no %q", PositionOf(string(text[:done]), done), target, char)
+	}
+	return encoded, nil
 }
 
 func checkUTF8(data []byte) error {

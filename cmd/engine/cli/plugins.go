@@ -9,12 +9,14 @@ import (
 	"example.com/waybill/adapters/smtp"
 	"example.com/waybill/adapters/sql"
 	"example.com/waybill/engine"
+	"example.com/waybill/engine/components/debatch"
 	"example.com/waybill/engine/components/edi"
 )
 
 // plugins registers the built-in adapters, components and kinds of authentication.
 var plugins = []func(*engine.Registry){
 	// One line each, in alphabetical order.
+	debatch.Register,
 	file.Register,
 	edi.Register,
 	http.Register,

@@ -1,0 +1,122 @@
+package flat
+
+import (
+	"regexp"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
+)
+
+type pendingCheck struct {
+	section section
+	record  *record
+	field   *field
+}
+
+func (d *decoder) field(block *hcl.Block, r *record, names map[string]bool) *field {
+	l := d.layout
+	s := d.open(block.Body, block.DefRange, []string{"column", "position", "width", "type", "date", "implied_decimals", "sign", "required", "equals"})
+	f := &field{name: s.name(block, names), id: len(l.fields), required: attribute(s, "required", s.has("equals"))}
+	s.place(f, r)
+	s.chooseType(f)
+	if s.has("equals") {
+		var err error
+		if f.equals, err = xpath.Compile(attribute(s, "equals", "."), nil); err != nil {
+			s.errorf("equals", "%s", source.Sentence(err))
+		}
+		d.checks = append(d.checks, pendingCheck{s, r, f})
+	}
+	l.fields, r.fields = append(l.fields, f), append(r.fields, f)
+	return f
+}
+
+func (s section) place(f *field, r *record) {
+	l := s.layout
+	s.refuse(!l.header, "with header = true", "column")
+	s.refuse(l.delimiter != "", "to fixed width, which is a layout without a delimiter", "position", "width")
+	before := l.lineFields(r)
+	if f.column = len(before); l.tagged {
+		f.column++
+	}
+	if f.headings = []string{f.name}; s.has("column") {
+		if value, _ := s.Attributes["column"].Expr.Value(s.ctx); value.Type().IsTupleType() {
+			f.headings = attribute(s, "column", []string(nil))
+		} else {
+			f.headings[0] = attribute(s, "column", f.name)
+		}
+		if len(f.headings) == 0 {
+			s.errorf("column", "Give at least one heading.")
+		}
+	}
+	if l.delimiter != "" {
+		return
+	}
+	free := utf8.RuneCountInString(r.tag)
+	if len(before) > 0 {
+		free = before[len(before)-1].start + before[len(before)-1].width
+	}
+	f.start, f.width = s.number("position", free+1, 1, maxRecordLength)-1, s.number("width", 1, 1, maxRecordLength)
+	switch {
+	case !s.has("width"):
+		s.errorf("", "Give the field a width, or give the layout a delimiter.")
+	case f.start < free:
+		s.errorf("position", "This overlaps the tag or the field before it; the first free position is %d.", free+1)
+	case l.recordLength > 0 && f.start+f.width > l.recordLength:
+		s.errorf("width", "The field ends at position %d, past record_length.", f.start+f.width)
+	}
+}
+
+func (s section) chooseType(f *field) {
+	implied := textField
+	switch {
+	case s.has("date"):
+		implied = dateField
+		var err error
+		if f.date, err = source.NewDateLayout(attribute(s, "date", "yyyyMMdd")); err != nil {
+			s.errorf("date", "%s", source.Sentence(err))
+		}
+	case s.has("implied_decimals") || s.has("sign"):
+		implied = decimalField
+	}
+	f.valueType = fieldType(s.oneOf("type", string(implied), "text", "decimal", "integer", "date"))
+	if f.valueType == dateField && !s.has("date") {
+		s.errorf("type", `A date is never guessed. Give its pattern, such as date = "yyyyMMdd".`)
+	}
+	s.refuse(f.valueType != dateField, "to a date", "date")
+	s.refuse(f.valueType != decimalField, "to a decimal", "implied_decimals")
+	s.refuse(!f.isNumber(), "to a number", "sign")
+	f.implied = s.number("implied_decimals", -1, 0, 30)
+	f.trailingSign = s.oneOf("sign", "leading", "leading", "trailing") == "trailing"
+}
+
+// tryChecks evaluates each check on a file with one of every record, in which every count and sum of
+// something that exists is above zero. That shows up a misspelt name before a real file is refused for it.
+func (d *decoder) tryChecks() {
+	b := document.NewBuilder(document.Flat, []byte("1"))
+	nodes := map[*record]document.Node{}
+	var add func(*record)
+	add = func(parent *record) {
+		for _, r := range parent.children {
+			nodes[r] = b.Open(b.Name(r.name), 0)
+			for _, f := range r.fields {
+				b.Leaf(b.Name(f.name), 0, 1)
+			}
+			add(r)
+			b.Close()
+		}
+	}
+	add(d.layout.root)
+	tree := b.Tree()
+	for _, check := range d.checks {
+		text, found, err := check.field.equals.Text(tree, nodes[check.record])
+		if err == nil && (!found || text == "0" && plainAggregate.MatchString(check.field.equals.String())) {
+			check.section.errorf("equals", "This selects nothing in the layout. Paths start at the record %s, or at the file with /.", check.record.name)
+		}
+	}
+}
+
+var plainAggregate = regexp.MustCompile(`^(count|sum)\([\w/.]+\)$`)

@@ -1,0 +1,132 @@
+package flat
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+)
+
+type writer struct {
+	layout *Layout
+	tree   *document.Tree
+	out    bytes.Buffer
+	csv    *csv.Writer
+	cells  []string // by field id
+}
+
+// Write makes a file from a tree in the shape that Parse gives. It computes the fields with `equals`, and
+// trailers, that are left out. A value that does not fit is an error: nothing is cut or rounded.
+func (l *Layout) Write(tree *document.Tree) ([]byte, error) {
+	arranged := document.NewBuilder(document.Flat, nil)
+	if err := arrange(arranged, tree, document.Root, l.root); err != nil {
+		return nil, err
+	}
+	w := &writer{layout: l, tree: arranged.Tree(), cells: make([]string, len(l.fields))}
+	if l.quoted {
+		w.csv = csv.NewWriter(&w.out)
+		w.csv.Comma, _ = utf8.DecodeRuneInString(l.delimiter)
+		w.csv.UseCRLF = l.lineEnding == "\r\n"
+	}
+	if l.header {
+		for _, f := range l.fields {
+			w.cells[f.id] = f.headings[0]
+		}
+		w.line(l.records[0])
+	}
+	if _, err := w.inner(l.root, document.Root); err != nil {
+		return nil, err
+	}
+	if w.csv != nil {
+		w.csv.Flush()
+	}
+	return source.Encode(w.out.Bytes(), l.encoding)
+}
+
+// inner writes the records inside node, and reports whether there were any.
+func (w *writer) inner(parent *record, node document.Node) (written bool, err error) {
+	for _, r := range parent.children {
+		name := w.tree.Lookup("", r.name)
+		for n := w.tree.Child(node, name); n != document.None && err == nil; n = w.tree.NextNamed(n, name) {
+			written, err = true, w.record(r, n)
+		}
+	}
+	return written, err
+}
+
+func (w *writer) record(r *record, n document.Node) error {
+	for _, f := range r.fields {
+		text, err := f.checked(w.tree, n)
+		if err == nil {
+			text, err = w.layout.formatValue(f, text)
+		}
+		if err == nil {
+			err = w.checkFit(f, text)
+		}
+		if err != nil {
+			return fmt.Errorf("%s/%s: %w", w.tree.Path(n), f.name, err)
+		}
+		w.cells[f.id] = text
+	}
+	if w.layout.tagged {
+		w.line(r)
+	}
+	hasInner, err := w.inner(r, n)
+	if !w.layout.tagged && !hasInner {
+		clear(w.cells[r.fields[len(r.fields)-1].id+1:])
+		w.line(r)
+	}
+	return err
+}
+
+func (w *writer) checkFit(f *field, text string) error {
+	switch l := w.layout; {
+	case l.quoted:
+	case strings.ContainsAny(text, "\r\n"+l.delimiter):
+		return fmt.Errorf("%.60q holds a line break or the delimiter, and the layout has no quoting", text)
+	case l.delimiter == "" && utf8.RuneCountInString(text) > f.width:
+		return fmt.Errorf("%.60q is longer than the field's width of %d", text, f.width)
+	}
+	return nil
+}
+
+func (w *writer) line(r *record) {
+	l := w.layout
+	if l.delimiter == "" {
+		w.fixedLine(r)
+		return
+	}
+	var row []string
+	if l.tagged {
+		row = append(row, r.tag)
+	}
+	for _, f := range l.lineFields(r) {
+		row = append(row, w.cells[f.id])
+	}
+	if w.csv != nil {
+		_ = w.csv.Write(row) // The delimiter was checked, and a buffer takes every write.
+		return
+	}
+	w.out.WriteString(strings.Join(row, l.delimiter) + l.lineEnding)
+}
+
+func (w *writer) fixedLine(r *record) {
+	position := 0
+	put := func(start int, text string) {
+		padding := max(start-position, 0)
+		w.out.WriteString(strings.Repeat(" ", padding))
+		w.out.WriteString(text)
+		position += padding + utf8.RuneCountInString(text)
+	}
+	put(0, r.tag)
+	end := w.layout.recordLength
+	for _, f := range w.layout.lineFields(r) {
+		put(f.start, w.cells[f.id])
+		end = max(end, f.start+f.width)
+	}
+	put(end, w.layout.lineEnding)
+}

@@ -1,0 +1,139 @@
+// Package debatch is the pipeline component that turns one message into many.
+package debatch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
+	"example.com/waybill/engine"
+)
+
+// Register adds the Debatch component.
+func Register(registry *engine.Registry) {
+	engine.RegisterComponent[Debatch](registry, "Debatch", "Splits a message into one message for each element that a path selects.")
+}
+
+// Debatch holds the component's settings.
+type Debatch struct {
+	Select      *xpath.Expr      `setting:"select,required" doc:"The path of the elements that become messages, such as /Item."`
+	MessageType *dsl.MessageType `setting:"message_type,required" doc:"The type of each piece. Its format is xml or json."`
+	Header      *xpath.Expr      `setting:"header" doc:"The path, from the top of the file, of elements that are copied into every piece."`
+	AllowEmpty  bool             `setting:"allow_empty" doc:"Lets a message that has content, but nothing that select matches, end quietly."`
+	EndType     *dsl.MessageType `setting:"end_type" doc:"A type that is published once after the last piece, with the number of pieces. Its format is xml or json."`
+}
+
+// Check refuses what cannot work.
+func (d *Debatch) Check(c *dsl.Check) {
+	if !c.Inbound {
+		c.Errorf("", "Debatch makes many messages, so it belongs in an inbound block.")
+	}
+	checkFormat := func(setting string, t *dsl.MessageType) {
+		if t != nil && t.Codec.Format != document.XML && t.Codec.Format != document.JSON {
+			c.Errorf(setting, `Debatch writes XML or JSON. Give %s format = "xml" or format = "json".`, t.Name)
+		}
+	}
+	checkFormat("message_type", d.MessageType)
+	checkFormat("end_type", d.EndType)
+}
+
+// Describe tells validation what comes out.
+func (d *Debatch) Describe() dsl.Traits {
+	traits := dsl.Traits{Properties: []string{"PieceNumber", "PieceCount"}}
+	if d.MessageType != nil {
+		traits.Emits, traits.Format = []*dsl.MessageType{d.MessageType}, d.MessageType.Codec.Format
+	}
+	if d.EndType != nil {
+		traits.Publishes = []*dsl.MessageType{d.EndType}
+	}
+	return traits
+}
+
+// Process reads the whole message before the first piece leaves, so a wrong trailer sends nothing.
+func (d *Debatch) Process(ctx context.Context, step engine.Step, message engine.Message) error {
+	var reader codec.Codec
+	if t := step.Application().MessageTypes[message.Type]; t != nil {
+		reader = t.Codec
+	}
+	if reader.Format = cmp.Or(reader.Format, message.Format); reader.Format == "" {
+		return errors.New("the format of the message is unknown; give the port a message_type")
+	}
+	tree, err := reader.Parse(message.Body)
+	if err != nil {
+		return err
+	}
+	nodes, err := d.selectPieces(tree)
+	if err != nil {
+		return err
+	}
+	writer := pieceWriter{tree: tree, format: d.MessageType.Codec.Format}
+	if d.Header != nil && len(nodes) > 0 {
+		if err := writer.setHeader(d.Header); err != nil {
+			return err
+		}
+	}
+	count := strconv.Itoa(len(nodes))
+	for i, node := range nodes {
+		number := strconv.Itoa(i + 1)
+		body, err := writer.write(node)
+		if err != nil {
+			return fmt.Errorf("piece %s: %w", number, err)
+		}
+		piece := engine.Message{Type: d.MessageType.Name, Format: writer.format, Body: body,
+			Properties: map[string]string{"PieceNumber": number, "PieceCount": count}}
+		if err := cmp.Or(ctx.Err(), step.EmitPiece("piece "+number, piece)); err != nil {
+			return err
+		}
+	}
+	if d.EndType == nil {
+		return nil
+	}
+	body := `{"pieces":` + count + "}"
+	if d.EndType.Codec.Format == document.XML {
+		body = "<pieces>" + count + "</pieces>"
+	}
+	return step.Publish(engine.Message{Type: d.EndType.Name, Format: d.EndType.Codec.Format, Body: []byte(body),
+		Properties: map[string]string{"PieceCount": count}})
+}
+
+// selectPieces refuses to drop a message for a path that is merely wrong.
+func (d *Debatch) selectPieces(tree *document.Tree) ([]document.Node, error) {
+	nodes, err := elements(d.Select, tree)
+	if err != nil || len(nodes) > 0 || d.AllowEmpty || d.isEmptyList(tree) {
+		return nodes, err
+	}
+	return nil, fmt.Errorf("select = %q matches nothing in this message; `engine tree` lists its paths, and allow_empty = true accepts this", d.Select)
+}
+
+// isEmptyList reports whether the message plainly has no pieces: an empty document, or an empty top-level list.
+func (d *Debatch) isEmptyList(tree *document.Tree) bool {
+	// A tree knows a JSON key whose array is empty, and a flat file's records even if there are none.
+	name := tree.Lookup("", strings.TrimPrefix(d.Select.String(), "/"))
+	if tree.Format() == document.Flat && name != document.NoName {
+		return true
+	}
+	for list := range tree.EmptyArrays(document.Root) {
+		if tree.NameID(list) == name {
+			return true
+		}
+	}
+	const rootOnly = 2 // Names begins with an entry for no name.
+	return len(tree.Names()) <= rootOnly && strings.TrimSpace(tree.Text(document.Root)) == ""
+}
+
+func elements(path *xpath.Expr, tree *document.Tree) ([]document.Node, error) {
+	nodes, err := path.Nodes(tree, document.Root)
+	for _, node := range nodes {
+		if tree.Kind(node) != document.ElementNode {
+			return nil, fmt.Errorf("%q selects %s, which is not an element", path, tree.Path(node))
+		}
+	}
+	return nodes, err
+}

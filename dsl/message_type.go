@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/bodypath"
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/decimal"
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/document/flat"
 	"example.com/waybill/dsl/xpath"
 )
 
@@ -134,7 +136,7 @@ func (d *decoder) decodeMessageTypes(blocks hclsyntax.Blocks) {
 }
 
 func (d *decoder) decodeCodec(b decoded, written messageTypeBlock) codec.Codec {
-	result := codec.Codec{Format: written.Format, TransactionSet: written.TransactionSet}
+	result := codec.Codec{Format: written.Format, TransactionSet: written.TransactionSet, Structures: d.app.Structures}
 	layout := b.block("layout")
 	switch {
 	case written.Format == "":
@@ -146,6 +148,10 @@ func (d *decoder) decodeCodec(b decoded, written messageTypeBlock) codec.Codec {
 		if d.failures++; !d.mayBeDeclared("field") {
 			d.errorf(b.DefRange(), "Missing layout", "A flat message type needs a layout block that describes its records.")
 		}
+	case layout != nil:
+		var diags hcl.Diagnostics
+		result.Layout, diags = flat.DecodeLayout(layout.Body, d.ctx)
+		d.report(diags)
 	}
 	return result
 }

@@ -52,7 +52,7 @@ func (m *Map) Compile(target codec.Codec) (*Program, hcl.Diagnostics) {
 	if target.Format == anyFormat {
 		c.checkUnused()
 	}
-	if target.Format == document.Flat {
+	if target.Format == document.Flat && target.Layout == nil {
 		c.errorf(m.TargetRange, "No layout", "a flat target needs the layout of its message type")
 	}
 	if c.diagnostics.HasErrors() {

@@ -69,7 +69,22 @@ func (p *Program) RunAt(source *document.Tree, node document.Node, params map[st
 	if err := r.write(); err != nil {
 		return nil, err
 	}
+	if p.target.Format == document.Flat {
+		return p.layOut(r.recycle())
+	}
 	return r.recycle(), nil
+}
+
+// layOut turns the output for a flat target, which is first written as JSON, into the file.
+func (p *Program) layOut(output []byte) (file []byte, err error) {
+	tree, err := document.ParseJSON(output)
+	if err == nil {
+		file, err = p.target.Layout.Write(tree)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: the output does not fit the layout of %s: %w", p.start.site, p.source.Target, err)
+	}
+	return file, nil
 }
 
 func (p *Program) checkParams(given map[string]string) error {

@@ -102,26 +102,14 @@ func (m *mode) copyChildren(r *run, n xpath.Item, args *arguments) {
 	for attribute := range r.Tree.Attributes(n) {
 		m.apply(r, attribute, inObject, args)
 	}
-	mark := r.Mark()
-	children := r.Children(n)
-	m.applyToAll(r, series{items: children}, inObject, args)
-	if r.Tree.Format() == document.JSON {
-		// An array stays one, whatever templates make of its members, and however few they leave.
-		for i, child := range children {
-			if r.Tree.IsMember(child) && (i == 0 || r.Tree.NameID(child) != r.Tree.NameID(children[i-1])) {
-				r.keepArray(child)
-			}
-		}
-		for array := range r.Tree.EmptyArrays(n) {
-			r.keepArray(array)
-		}
-	}
-	r.Release(mark)
+	m.applyToChildren(r, n, inObject, args)
+	r.keepArrays(n)
 }
 
-func (r *run) keepArray(n xpath.Item) {
-	if r.writer == &r.json {
-		r.json.keepArray(r.nameOf(n), !r.Tree.IsMember(n))
+// keepArrays follows the children of n into a copy of n. Each JSON array stays one, whatever templates make of its members.
+func (r *run) keepArrays(n xpath.Item) {
+	if r.writer == &r.json && r.Tree.Format() == document.JSON {
+		r.json.keepArrays(n)
 	}
 }
 

@@ -56,7 +56,7 @@ func init() {
 func pathFunctions() map[string]string {
 	names := map[string]string{"upper": "upper-case", "lower": "lower-case", "round": "round-to", "today": "current-date", "now": "current-dateTime"}
 	for _, name := range xpath.FunctionNames() {
-		if spelled := strings.ReplaceAll(name, "-", "_"); names[spelled] == "" && !strings.Contains(name, ":") && name != "current" {
+		if spelled := strings.ReplaceAll(name, "-", "_"); names[spelled] == "" && !strings.Contains(name, ":") && !slices.Contains([]string{"current", "true", "false"}, name) {
 			names[spelled] = name
 		}
 	}

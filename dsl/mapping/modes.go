@@ -179,7 +179,8 @@ func (s scope) applying(options map[string]hclsyntax.Expression) (*mode, []entry
 
 func (s scope) applyTemplates(args []hclsyntax.Expression) emitter {
 	items := func(c *xpath.Context, n xpath.Item) []xpath.Item { return c.Children(n) }
-	if len(args) > 0 {
+	allChildren := len(args) == 0
+	if !allChildren {
 		items = s.selection(args[0]).Items
 	}
 	options := s.options(args, 1, append([]string{"mode", "params"}, sortOptions...)...)
@@ -187,6 +188,9 @@ func (s scope) applyTemplates(args []hclsyntax.Expression) emitter {
 	order := s.sorter(options)
 	return list(s.passing(given, func(r *run, n xpath.Item, at place, args arguments) {
 		m.applyToAll(r, order.sorted(r, series{items: items(&r.Context, n)}), at, &args)
+		if at == inObject && allChildren {
+			r.keepArrays(n)
+		}
 	}), true)
 }
 

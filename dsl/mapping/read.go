@@ -22,8 +22,10 @@ func (s scope) path(expr hcl.Expression) *xpath.Code {
 
 // selection compiles an argument that is a path if it is quoted, and otherwise a value such as lookup(...).
 func (s scope) selection(expr hcl.Expression) *xpath.Code {
-	_, isTemplate := unwrapped(expr).(*hclsyntax.TemplateExpr)
-	if _, isQuoted := quoted(expr); isQuoted || isTemplate {
+	switch expr := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return s.selection(expr.Expression)
+	case *hclsyntax.TemplateExpr, *hclsyntax.TemplateWrapExpr:
 		return s.path(expr)
 	}
 	return s.value(expr)

@@ -32,7 +32,17 @@ type pair struct {
 
 func (p pair) output() string { return p.files["output."+string(p.format)] }
 
-func readPairs(t *testing.T) (pairs []pair) {
+func (p pair) run(t *testing.T) (string, error) {
+	library, diagnostics := loadFiles(t, p.files)
+	program, err := compileOnly(library, diagnostics, p.format)
+	if err != nil {
+		return "", err
+	}
+	output, err := program.Run(parseInput(t, p.input), nil)
+	return string(output), err
+}
+
+func readPairs(t testing.TB) (pairs []pair) {
 	t.Helper()
 	paths, _ := filepath.Glob("testdata/xslt/*.txtar")
 	orders, err := os.ReadFile("testdata/xslt/orders.xml")
@@ -60,16 +70,11 @@ func readPairs(t *testing.T) (pairs []pair) {
 func TestMapsGiveWhatSaxonGave(t *testing.T) {
 	for _, p := range readPairs(t) {
 		t.Run(p.name, func(t *testing.T) {
-			library, diagnostics := loadFiles(t, p.files)
-			program, err := compileOnly(library, diagnostics, p.format)
+			got, err := p.run(t)
 			if err != nil {
 				t.Fatal(err)
 			}
-			got, err := program.Run(parseInput(t, p.input), nil)
-			if err != nil {
-				t.Fatal(err)
-			}
-			checkSame(t, p.format, string(got), p.output())
+			checkSame(t, p.format, got, p.output())
 		})
 	}
 }

@@ -2,19 +2,23 @@ package mapping
 
 import (
 	"bytes"
-	"slices"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/xpath"
 )
 
-// keepArray makes the open object's values under that key an array, even if there is only one.
-// If there are none, always says whether to write [].
-func (w *jsonWriter) keepArray(key *name, always bool) {
-	written := w.members[w.open[len(w.open)-1].firstMember:]
-	if i := slices.IndexFunc(written, func(m jsonMember) bool { return m.name.key == key.key }); i >= 0 {
-		written[i].isArray = true
-	} else if always {
-		w.beginMember(key)
+func (w *jsonWriter) keepArrays(n xpath.Item) {
+	if xpath.IsAtom(n) || w.open[len(w.open)-1].copyOf != n {
+		return
+	}
+	previous := document.NoName
+	for child := w.Tree.FirstChild(n); child != document.None; child = w.Tree.NextSibling(child) {
+		if id := w.Tree.NameID(child); w.Tree.IsMember(child) && id != previous {
+			w.members, previous = append(w.members, jsonMember{name: w.nameOf(child), isArray: true}), id
+		}
+	}
+	for array := range w.Tree.EmptyArrays(n) {
+		w.beginMember(w.nameOf(array))
 		w.verbatim("[]")
 		w.endMember()
 	}
@@ -30,10 +34,10 @@ func (w *jsonWriter) regroup(frame jsonFrame, members []jsonMember) {
 	groups := groupByKey(members)
 	isBare := len(groups) == 1 && (groups[0][0].name == textName || source == document.Array)
 	switch {
-	case len(members) == 0:
+	case len(groups) == 0:
 		w.out = append(append(w.out[:frame.start], emptyValue(source)...), ',')
 		return
-	case len(groups) == len(members) && !isBare && !slices.ContainsFunc(members, func(m jsonMember) bool { return m.isArray }):
+	case len(groups) == len(members) && !isBare:
 		return
 	}
 	end := len(w.out)
@@ -65,9 +69,12 @@ func emptyValue(source document.Type) string {
 func groupByKey(members []jsonMember) [][]jsonMember {
 	groups, known := make([][]jsonMember, 0, min(len(members), 16)), map[string]int{}
 	for i, member := range members {
-		if g, seen := known[member.name.key]; seen {
+		switch g, seen := known[member.name.key]; {
+		case seen && member.isArray:
+			groups[g][0].isArray = true
+		case seen:
 			groups[g] = append(groups[g], member)
-		} else {
+		case !member.isArray:
 			known[member.name.key], groups = len(groups), append(groups, members[i:i+1:i+1])
 		}
 	}

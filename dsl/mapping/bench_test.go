@@ -63,6 +63,8 @@ var workloads = []workload{
 	{"key", document.JSON, prefixP + "key \"c\" {\nmatch = \"p:Customer\"\nuse = \"@id\"\n}\n" +
 		rootTemplate(`for_each("*/p:Order", { id = value("@id"), name = value("key('c', @customer)/p:Name") })`), ordersWithCustomers},
 	{"join", document.Text, prefixP + rootTemplate(`for_each("*/p:Order", value("/*/p:Customer[@id = current()/@customer]/p:Name"))`), ordersWithCustomers},
+	{"invariants", document.Text, prefixP + `variable "all" { select = "//p:Customer" }` + "\n" + rootTemplate(`for_each("*/p:Order", let({ id = value("@customer"), n = position() },
+		[value("$all[@id = $id]/p:Name"), sum("//@qty"), value("../p:Customer[$n]/@id"), value("preceding-sibling::p:Order[1]/@id", "")]))`), ordersWithCustomers},
 	{"sort", document.JSON, rootTemplate(`for_each("Result/Row", { sku = value("Sku"), amount = round(decimal("Qty") * decimal("UnitPrice") * 1.21, 2) },
 		{ sort = [{ by = "Qty * UnitPrice", descending = true }, "Sku"] })`), orderedRows},
 	{"recursion", document.JSON, rootTemplate(`apply_templates("Parts/Part")`) + `template {

@@ -116,3 +116,13 @@ func TestRunAtSeesOnlyItsNode(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
+
+func TestSortFollowsTheTypeOfItsKey(t *testing.T) {
+	const input = `[{"n":null},{"n":10,"t":"10"},{"n":9,"t":"9"}]`
+	for key, want := range map[string]string{`"n"`: "-,9,10,", `"t"`: "-,10,9,", `decimal("t", null)`: "-,9,10,"} {
+		got, err := runText(t, mapOf(rootTemplate(`for_each("item", [value("n", "-"), ","], { sort = `+key+` })`)), input, document.Text)
+		if got != want || err != nil {
+			t.Errorf("sorting by %s gives %s, %v; want %s", key, got, err, want)
+		}
+	}
+}

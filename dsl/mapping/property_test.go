@@ -1,14 +1,12 @@
 package mapping
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
-	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/decimal"
 	"example.com/waybill/dsl/document"
 )
@@ -81,25 +79,6 @@ func FuzzMap(f *testing.F) {
 			return // these would read other files
 		}
 		library, _ := loadFiles(t, map[string]string{"m.map.hcl": text})
-		for _, m := range library.Maps {
-			for _, to := range []document.Format{document.JSON, document.XML, document.Text, document.X12} {
-				if program, _ := m.Compile(codec.Codec{Format: to}); program != nil {
-					checkWellFormed(t, program, trees)
-				}
-			}
-		}
+		checkWellFormed(t, library, trees)
 	})
-}
-
-func checkWellFormed(t *testing.T, program *Program, trees []*document.Tree) {
-	for _, tree := range trees {
-		output, err := program.Run(tree, nil)
-		if to := program.target; err == nil && to.Format == document.XML {
-			if _, err := to.Parse(output); err != nil {
-				t.Errorf("%v in %s", err, output)
-			}
-		} else if err == nil && to.Format == document.JSON && !json.Valid(output) {
-			t.Errorf("invalid JSON: %s", output)
-		}
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -45,30 +46,51 @@ func (s scope) sorter(options map[string]hclsyntax.Expression) (keys sorter) {
 }
 
 func (s scope) sortKey(options map[string]hclsyntax.Expression) (key sortKey) {
-	read, as := s.reader(options["by"]), "text"
+	read, as := s.reader(options["by"]), ""
 	key.descending = options["descending"] != nil && s.flag(options["descending"])
 	if options["as"] != nil {
 		as = s.choice(options["as"], "text", "number", "date")
-	} else if read.code.Kind == xpath.Numeric {
-		as = "number"
-	} else if read.code.Kind == xpath.Dynamic && read.code != null {
-		s.errorf(options["by"].Range(), "Missing as", `this key's type is not known; add as = "text", "number" or "date"`)
 	}
-	switch {
-	case as == "number" && read.code.Kind == xpath.Numeric:
-		number := s.Finite(read.code.Number)
-		key.read = column(decimal.Decimal.Cmp, roughNumber, func(c *xpath.Context, n xpath.Item) (decimal.Decimal, bool) { return number(c, n).Decimal, true })
-	case as == "number":
-		key.read = column(decimal.Decimal.Cmp, roughNumber, unlessBlank(read, read.number))
+	numbers := column(decimal.Decimal.Cmp, roughNumber, unlessBlank(read, read.number))
+	texts := column(strings.Compare, roughText, func(c *xpath.Context, n xpath.Item) (string, bool) {
+		text, _ := read.text(c, n)
+		return text, true
+	})
+	switch number := s.Finite(read.code.Number); {
+	case as == "text":
+		key.read = texts
 	case as == "date":
 		key.read = column(time.Time.Compare, roughTime, unlessBlank(read, s.Instant))
-	default:
-		key.read = column(strings.Compare, roughText, func(c *xpath.Context, n xpath.Item) (string, bool) {
-			text, _ := read.text(c, n)
-			return text, true
+	case read.code.Kind == xpath.Numeric:
+		key.read = column(decimal.Decimal.Cmp, roughNumber, func(c *xpath.Context, n xpath.Item) (decimal.Decimal, bool) {
+			return number(c, n).Decimal, true
 		})
+	case as == "number":
+		key.read = numbers
+	default:
+		key.read = func(r *run, all *series, ranks []rank) func(i, j int32) int {
+			if givesNumbers(r, read.code, all) {
+				return numbers(r, all, ranks)
+			}
+			return texts(r, all, ranks)
+		}
 	}
 	return key
+}
+
+// givesNumbers judges a key by its first value: a computed number, or a number in JSON.
+func givesNumbers(r *run, key *xpath.Code, all *series) bool {
+	defer r.Release(r.Mark())
+	for i := range all.items {
+		switch item := key.Only(&r.Context, r.visit(all, i)); {
+		case item == document.None || item == xpath.Many || r.IsJSONNull(item):
+		case xpath.IsAtom(item):
+			return r.ItemValue(item).Kind == xpath.Numeric
+		default:
+			return r.Tree.Type(item) == document.Number
+		}
+	}
+	return false
 }
 
 func unlessBlank[T any](read *reader, convert func(*xpath.Context, string, xpath.Item) T) func(*xpath.Context, xpath.Item) (T, bool) {

@@ -23,7 +23,7 @@ type jsonFrame struct {
 
 type jsonMember struct {
 	name     *name
-	from, to int // the value in the output, without its comma
+	from, to int  // the value in the output, without its comma
 	isArray  bool // with no value of its own, it says so of the members before it that have its name
 }
 

@@ -15,9 +15,10 @@ type Code struct {
 	// Only returns the one item, document.None or Many. Unless Kind is Nodes, it may leave an atom on the stack.
 	Only Eval[Item]
 
-	Constant *Value // set for a literal
-	direct   bool   // Only is a few look-ups, cheap enough to try before Items
-	syntax   *syntax
+	Constant  *Value // set for a literal
+	direct    bool   // Only is a few look-ups, cheap enough to try before Items
+	invariant bool   // the result is the same throughout a run
+	syntax    *syntax
 }
 
 // Literal is code that always gives v.

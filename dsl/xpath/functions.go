@@ -40,7 +40,12 @@ func ParameterKind(name string, i int) Kind {
 // Call compiles a call of one of FunctionNames. Messages spell the name as the caller does.
 func (s Scope) Call(name, spelling string, args []*Code) (code *Code, err error) {
 	defer catchSyntax("", &err)
-	return s.callAs(name, spelling, args, 0), nil
+	code = s.callAs(name, spelling, args, 0)
+	varies := func(arg *Code) bool { return !arg.invariant && arg.Constant == nil }
+	if ParameterKind(name, 0) == Items && len(args) > 0 && !slices.ContainsFunc(args, varies) {
+		code = s.memoize(code)
+	}
+	return code, nil
 }
 
 func (s Scope) call(name string, args []*Code, at int) *Code { return s.callAs(name, name, args, at) }

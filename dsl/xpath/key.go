@@ -75,33 +75,37 @@ func keyFunction(f call) *Code {
 	})
 }
 
-// joined makes a step such as Customer[Id = $id] use an index from the second time that it searches one large node.
-func (s Scope) joined(x *syntax, predicates []predicate, general *Code) *Code {
-	if len(predicates) == 0 || x.axis != childAxis && x.axis != descendantAxis {
-		return general
-	}
+// joined makes a search such as Customer[Id = $id] use an index of the candidates, once it is repeated or seeks many
+// values. The candidates depend only on the node that origin gives.
+func (s Scope) joined(x *syntax, predicates []predicate, general, candidates *Code, origin Eval[Item]) *Code {
+	const fewValues = 4
 	own, other := s.joinSides(x.predicates[0])
 	if own == nil {
 		return general
 	}
-	bare := *x
-	bare.predicates = nil
-	candidates, use, wanted, slot := s.step(&bare), s.compile(own), s.compile(other), s.unit.memoSlot()
+	use, wanted, slot := s.compile(own), s.compile(other), s.unit.memoSlot()
 	return ItemsCode(Nodes, func(c *Context, n Item) []Item {
-		memo := &c.memos[slot]
-		if IsAtom(n) || !c.isLarge(n) {
+		memo, from := &c.memos[slot], origin(c, n)
+		if IsAtom(from) || !c.isLarge(from) {
 			return general.Items(c, n)
 		}
-		if memo.state == untouched || memo.from != n {
-			memo.state, memo.from = begun, n
-			return general.Items(c, n)
+		values, isFirst := wanted.Items(c, n), memo.state == untouched || memo.from != from
+		if isFirst {
+			memo.state, memo.from = begun, from
 		}
-		values := wanted.Items(c, n)
-		if len(values) == 0 || slices.ContainsFunc(values, func(item Item) bool { return IsAtom(item) && c.ItemValue(item).Kind != Text }) {
+		isNotText := func(item Item) bool { return IsAtom(item) && c.ItemValue(item).Kind != Text }
+		if isFirst && len(values) <= fewValues || slices.ContainsFunc(values, isNotText) {
 			return general.Items(c, n)
 		}
 		if memo.state != ready {
-			memo.index, memo.state = c.buildIndex(candidates.Items(c, n), use), ready
+			// A sequence that is out of document order, or has repeats, gets no index: a search would reorder it.
+			if nodes := candidates.Items(c, n); slices.Equal(nodes, inDocumentOrder(slices.Clone(nodes))) {
+				memo.index = c.buildIndex(nodes, use)
+			}
+			memo.state = ready
+		}
+		if memo.index == nil {
+			return general.Items(c, n)
 		}
 		return applyAll(c, predicates[1:], c.search(memo.index, values))
 	})

@@ -43,7 +43,7 @@ func (g generator) step(depth int) string {
 }
 
 func (g generator) predicate(depth int) string {
-	return "[" + g.pick("1", "2", "last()", "last() - 1", "position() > 1", "position() = 2", "position() mod 2 = 1", "@k", g.truth(depth), g.number(depth)) + "]"
+	return "[" + g.pick("1", "2", "last()", "last() - 1", "position() > 1", "position() = 2", "position() < 3", "position() <= last() - 1", "position() >= 2", "position() mod 2 = 1", "@k", g.truth(depth), g.number(depth)) + "]"
 }
 
 func (g generator) nodes(depth int) string {

@@ -52,7 +52,7 @@ func (s Scope) memoize(code *Code) *Code {
 		}
 		return value
 	})
-	remembered.direct = code.Kind == Nodes
+	remembered.direct, remembered.invariant = code.Kind == Nodes, true
 	return remembered
 }
 

@@ -4,9 +4,13 @@ import "slices"
 
 type predicate struct {
 	holds      Eval[bool]
-	positional bool         // it needs each item's position, or the size
-	index      Eval[Number] // set if it picks one position whatever the items are, as [$n] and [last()] do
-	constant   int          // the position, if that is a literal
+	positional bool // it needs each item's position, or the size
+	constant   int  // the position, if the predicate is a literal one
+
+	// A predicate such as [$n], [last()] or [position() > 1] compares the position with one bound for all items.
+	// If that turns out to be a number, it picks a range without looking at each item.
+	bound   Eval[Value]
+	accepts order
 }
 
 func (s Scope) predicates(parts []*syntax) []predicate {
@@ -31,38 +35,41 @@ func areConditions(parts []*syntax) bool {
 	})
 }
 
-func picksOnePosition(x *syntax) bool {
+func isSameForAll(x *syntax) bool {
 	return !x.inFocus(func(part *syntax) bool { return part.readsFocus() && !part.calls("last") })
 }
 
 func (s Scope) predicate(x *syntax) predicate {
-	if x.form == binaryForm && x.text == "=" && x.operands[0].calls("position") && x.operands[0].operands == nil && picksOnePosition(x.operands[1]) {
-		wanted := s.compile(x.operands[1])
-		if wanted.Kind == Numeric || wanted.Kind == Text {
-			return predicate{positional: true, index: wanted.Number}
-		}
-		return predicate{positional: true, holds: s.binary("=", s.compile(x.operands[0]), wanted, x.at).Bool}
+	op, compares := comparisons[x.text]
+	if x.form == binaryForm && compares && op.accepts != differs && x.operands[0].calls("position") && isSameForAll(x.operands[1]) {
+		bound := s.compile(x.operands[1])
+		return predicate{positional: true, holds: op.compile(s.compile(x.operands[0]), bound).Bool, bound: bound.Value, accepts: op.accepts}
 	}
 	code := s.compile(x)
-	switch {
-	case code.Kind == Numeric && picksOnePosition(x):
-		picked := predicate{positional: true, index: code.Number}
-		if code.Constant != nil {
-			picked.constant = positionOf(code.Constant.Number)
-		}
-		return picked
-	case code.Kind == Text || code.Kind == Boolean || code.Kind == Nodes:
+	if code.Kind == Text || code.Kind == Boolean || code.Kind == Nodes {
 		return predicate{holds: code.Bool, positional: x.usesPosition()}
 	}
-	return predicate{positional: true, holds: converted(code.Value, func(c *Context, v Value) bool {
-		if len(v.Items) == 1 && IsAtom(v.Items[0]) {
-			v = c.ItemValue(v.Items[0])
-		}
-		if v.Kind == Numeric {
+	compiled := predicate{positional: true, holds: converted(code.Value, func(c *Context, v Value) bool {
+		if v = c.unboxed(v); v.Kind == Numeric {
 			return positionOf(v.Number) == c.Position
 		}
 		return c.BoolOf(v)
 	})}
+	if isSameForAll(x) {
+		compiled.bound, compiled.accepts = code.Value, equal
+	}
+	if code.Constant != nil {
+		compiled.constant = positionOf(code.Constant.Number)
+	}
+	return compiled
+}
+
+// unboxed turns a sequence of one atom into that atom's value.
+func (c *Context) unboxed(v Value) Value {
+	if len(v.Items) == 1 && IsAtom(v.Items[0]) {
+		return c.ItemValue(v.Items[0])
+	}
+	return v
 }
 
 // positionOf returns 0 for a number that is no position.
@@ -84,11 +91,22 @@ func applyAll(c *Context, predicates []predicate, items []Item) []Item {
 }
 
 func (p *predicate) apply(c *Context, items []Item) []Item {
-	if p.index != nil {
-		if position := positionOf(p.index(c, items[0])); position > 0 && position <= len(items) {
-			return items[position-1 : position]
+	position := p.constant
+	if position == 0 && p.bound != nil {
+		position = positionOf(c.unboxed(p.bound(c, items[0])).Number)
+	}
+	if position > 0 {
+		from, to := min(position-1, len(items)), min(position, len(items))
+		if p.accepts&equal == 0 {
+			from, to = to, from
 		}
-		return nil
+		if p.accepts&less != 0 {
+			from = 0
+		}
+		if p.accepts&greater != 0 {
+			to = len(items)
+		}
+		return items[from:to]
 	}
 	start := c.Mark()
 	for i, item := range items {
@@ -101,5 +119,9 @@ func (p *predicate) apply(c *Context, items []Item) []Item {
 
 func (s Scope) filter(x *syntax) *Code {
 	source, predicates := s.compile(x.operands[0]), s.predicates(x.predicates)
-	return ItemsCode(max(source.Kind, Items), func(c *Context, n Item) []Item { return applyAll(c, predicates, source.Items(c, n)) })
+	code := ItemsCode(max(source.Kind, Items), func(c *Context, n Item) []Item { return applyAll(c, predicates, source.Items(c, n)) })
+	if source.invariant && source.Kind == Nodes {
+		return s.joined(x, predicates, code, source, func(c *Context, _ Item) Item { return c.Root })
+	}
+	return code
 }

@@ -119,7 +119,9 @@ func (s Scope) variable(name string, at int) *Code {
 		}
 		refuse(at, "there is no variable or param %q here%s", name, Suggest(name, known))
 	}
-	return global()
+	code := *global()
+	code.invariant = true
+	return &code
 }
 
 // Stored is code that reads a value computed earlier.

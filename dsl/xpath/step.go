@@ -24,7 +24,11 @@ func (s Scope) step(x *syntax) *Code {
 		code.direct = len(predicates) == 1 && predicates[0].constant > 0
 		return code
 	}
-	return s.joined(x, predicates, s.walkingStep(x, predicates))
+	code := s.walkingStep(x, predicates)
+	if len(predicates) == 0 || x.axis != childAxis && x.axis != descendantAxis {
+		return code
+	}
+	return s.joined(x, predicates, code, s.walkingStep(x, nil), contextItem.Only)
 }
 
 func (s Scope) directStep(x *syntax) *Code {

@@ -24,7 +24,7 @@ func TestMistakesAreFoundOnLoading(t *testing.T) {
 	for body, want := range map[string]string{
 		"":                                          "needs a template",
 		"template { output = 1 }":                   "needs a match",
-		root + "templat {}":                        `Did you mean "template"`,
+		root + "templat {}":                         `Did you mean "template"`,
 		root + `unmatched = "cpy"`:                  `did you mean "copy"`,
 		root + `import = ["absent.map.hcl"]`:        "absent.map.hcl",
 		root + `variable "a" { value = var.a }`:     `"a" depends on itself`,

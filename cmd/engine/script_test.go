@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
 
-func runScripts(t *testing.T, dir string) {
+func runScripts(t *testing.T, dir string, variables ...string) {
 	repository, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
@@ -36,6 +36,7 @@ func runScripts(t *testing.T, dir string) {
 		UpdateScripts: os.Getenv("UPDATE_SCRIPTS") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repository)
+			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
 	})

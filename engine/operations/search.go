@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -94,7 +95,7 @@ func (o *Operations) runSets(ctx context.Context, query RunQuery) ([]store.RunSe
 	add(query.Text != "", func() (store.RunSet, error) { return o.runsOfText(ctx, strings.TrimSpace(query.Text)) })
 	add(query.Key != "", func() (store.RunSet, error) { return o.runsOfKey(ctx, query.Key) })
 	add(query.Number != 0, func() (store.RunSet, error) { return o.runsOfNumber(ctx, query.Number) })
-	add(query.Value != "", func() (store.RunSet, error) { return o.runsOfValue(query.Value), nil })
+	add(query.Value != "", func() (store.RunSet, error) { return o.runsOfValue(ctx, query.Value) })
 	add(query.State != "" && query.State != RunDone, func() (store.RunSet, error) { return o.runsInState(ctx, query.State, ports) })
 	add(ports != nil, func() (store.RunSet, error) {
 		queued, err := o.runsQueued(ctx, ports)
@@ -107,28 +108,29 @@ func (o *Operations) runSets(ctx context.Context, query RunQuery) ([]store.RunSe
 }
 
 func (o *Operations) runsOfText(ctx context.Context, text string) (store.RunSet, error) {
-	byKey, err := o.runsOfKey(ctx, text)
+	byKey, keyErr := o.runsOfKey(ctx, text)
+	byValue, valueErr := o.runsOfValue(ctx, text)
 	number, notNumber := strconv.ParseInt(text, 10, 64)
-	if err != nil || notNumber != nil {
-		return store.AnyOf(byKey, o.runsOfValue(text)), err
+	if notNumber != nil {
+		return store.AnyOf(byKey, byValue), cmp.Or(keyErr, valueErr)
 	}
-	byNumber, err := o.runsOfNumber(ctx, number)
-	if err != nil {
-		return nil, err
-	}
-	run, found, err := o.store.RunOf(ctx, number)
+	byNumber, numberErr := o.runsOfNumber(ctx, number)
+	run, found, idErr := o.store.RunOf(ctx, number)
 	if !found {
 		run = 0
 	}
-	return store.AnyOf(byKey, byNumber, o.runsOfValue(text), store.TheseRuns(run)), err
+	return store.AnyOf(byKey, byValue, byNumber, store.TheseRuns(run)), cmp.Or(keyErr, valueErr, numberErr, idErr)
 }
 
-// runsOfValue tries the text as a value too, since a value may hold an equals sign.
-func (o *Operations) runsOfValue(text string) store.RunSet {
-	if name, value, named := strings.Cut(text, "="); named {
-		return store.AnyOf(o.store.RunsWithValue(name, value), o.store.RunsWithValue("", text))
+// runsOfValue tries the whole text as a value too, since a value may hold an equals sign.
+func (o *Operations) runsOfValue(ctx context.Context, text string) (store.RunSet, error) {
+	whole, err := o.store.RunsWithValue(ctx, "", text)
+	name, value, named := strings.Cut(text, "=")
+	if !named || err != nil {
+		return whole, err
 	}
-	return o.store.RunsWithValue("", text)
+	byName, err := o.store.RunsWithValue(ctx, name, value)
+	return store.AnyOf(whole, byName), err
 }
 
 // runsOfKey is the run that has a document now, and those that spent a number on it before.

@@ -19,6 +19,8 @@ type Status struct {
 	Stuck bool `json:"stuck"`
 	// Held says why send ports wait after a restore, or is empty.
 	Held string `json:"held,omitempty"`
+	// Documents counts, for the whole store, those that need a person, up to MaxLimit of each state: in doubt, rejected or overdue.
+	Documents map[store.DocumentState]int `json:"documents"`
 	// Nodes is empty when no engine is running.
 	Nodes []Node `json:"nodes"`
 	// Applications that need attention come first, and so do their ports.
@@ -113,10 +115,11 @@ func (o *Operations) Status(ctx context.Context) (Status, error) {
 	ports, portsErr := o.ports(ctx)
 	depths, depthsErr := o.store.QueueDepths(ctx)
 	nodes, nodesErr := o.Nodes(ctx)
-	if err := cmp.Or(headerErr, portsErr, depthsErr, nodesErr); err != nil {
+	documents, documentsErr := o.store.CountTroubled(ctx, []store.DocumentState{store.Doubted, store.Rejected, store.Overdue}, MaxLimit)
+	if err := cmp.Or(headerErr, portsErr, depthsErr, nodesErr, documentsErr); err != nil {
 		return status, err
 	}
-	if status.Nodes = nodes; header.Held || header.Backup {
+	if status.Nodes, status.Documents = nodes, documents; header.Held || header.Backup {
 		status.Held = store.RestoredReason
 	}
 	var errs error

@@ -40,7 +40,7 @@ func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) err
 	if len(numbers) == 0 && only == nil && step.Outcome == StepDone {
 		return nil
 	}
-	condition, args := `delivery = ? AND state IN ('sent', 'overdue', 'rejected', 'in_doubt', 'abandoned')`, []any{step.Delivery}
+	condition, args := `delivery = ? AND state IN ('sent', 'overdue', 'rejected', 'abandoned')`, []any{step.Delivery}
 	switch {
 	case only != nil:
 		condition, args = condition+` AND `+oneDocument, append(args, only.Key, only.Relationship, only.Kind)
@@ -50,8 +50,8 @@ func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) err
 	changes := stateChanges{}
 	moved := changes.move(t, Event{State: Waiting, Detail: "re-send ordered by " + who}, 0, condition, args...)
 	if moved == 0 && (only != nil || len(numbers) > 0) {
-		return refuse("nothing of %d can be sent again: its documents were accepted, or have gone out again since; "+
-			"if the partner has refused one after all, record that with `engine documents reject KEY`", step.Delivery)
+		return refuse("nothing of %d can be sent again: its documents were accepted, are in doubt, or have gone out again since. "+
+			"Settle a doubt with `engine resolve --document KEY`, or record a rejection with `engine documents reject KEY`", step.Delivery)
 	}
 	t.exec(`UPDATE documents SET delivery = ? WHERE `+unsentDocuments, to, step.Delivery)
 	changes.publish(t)

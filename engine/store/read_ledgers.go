@@ -53,7 +53,7 @@ func (p DocumentPlace) args() []any { return []any{p.Number, p.Relationship, p.K
 const (
 	documentPlace  = `(number, relationship, key, kind)`
 	newestFirst    = ` ORDER BY number DESC, relationship DESC, key DESC, kind DESC`
-	documentWindow = 20000
+	documentWindow = 2000
 )
 
 // BrowseDocuments lists documents before a place, highest number first, and returns the place to go on from if
@@ -121,4 +121,14 @@ func (s *Store) DocumentsAt(ctx context.Context, relationship string, number int
 	}
 	return list(s.reader(ctx), scanDocument, `SELECT `+documentColumns+` FROM documents WHERE number = ? AND relationship = ?
 		AND position IN (`+marks(len(positions))+`)`, append([]any{number, relationship}, arguments(positions)...)...)
+}
+
+// CountTroubled counts the documents in each of the states, up to a limit. No state may be one that most pass through.
+func (s *Store) CountTroubled(ctx context.Context, states []DocumentState, limit int) (counts map[DocumentState]int, err error) {
+	counts = map[DocumentState]int{}
+	for i := 0; i < len(states) && err == nil; i++ {
+		counts[states[i]], _, err = one(s.reader(ctx), column[int], `SELECT count(*) FROM
+			(SELECT 1 FROM documents WHERE state = ? AND state NOT IN ('sending', 'sent', 'accepted') LIMIT ?) AS troubled`, string(states[i]), limit)
+	}
+	return counts, err
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -59,11 +60,17 @@ func (s *Store) RunsWithOutcome(outcome StepOutcome) RunSet {
 }
 
 // RunsWithValue is the runs with a promoted value or a variable. The name may be empty, or lack its message type.
-func (s *Store) RunsWithValue(name, value string) RunSet {
-	if name == "" {
-		return s.runsIn("step_values", "value = ?", indexedValue(value))
+func (s *Store) RunsWithValue(ctx context.Context, name, value string) (RunSet, error) {
+	var sets []RunSet
+	for after := ""; ; {
+		stored, found, err := one(s.reader(ctx), column[string], `SELECT name FROM step_values WHERE value = ? AND name > ? ORDER BY name LIMIT 1`, indexedValue(value), after)
+		if !found {
+			return AnyOf(sets...), err
+		}
+		if after = stored; name == "" || strings.HasSuffix(strings.ToLower("."+stored), strings.ToLower("."+name)) {
+			sets = append(sets, s.runsIn("step_values", "value = ? AND name = ?", indexedValue(value), stored))
+		}
 	}
-	return s.runsIn("step_values", "value = ? AND (name = ? OR substr(name, length(name) - ?) = ?)", indexedValue(value), name, len([]rune(name)), "."+name)
 }
 
 // RunsQueued is the runs with work in a queue. The queue's index is not in the order of runs, so a short queue is

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -44,11 +46,21 @@ func applyEnvironment(root, command *cobra.Command) (err error) {
 	return err
 }
 
+// terminalRunes are those that JSON may leave as they are, although they act on a terminal.
+var terminalRunes = regexp.MustCompile(`[\x{7f}-\x{9f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
 func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := w.Write(terminalRunes.ReplaceAllFunc(text.Bytes(), func(found []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, bytes.Runes(found)[0])
+	}))
+	return err
 }
 
 func isTerminal(w io.Writer) bool {

@@ -63,6 +63,15 @@ func (o *operator) printStatus(status operations.Status) {
 	} else if !status.Stuck {
 		o.out.say(0, "Nothing is stuck.")
 	}
+	for _, state := range operations.DocumentStates {
+		count, least := status.Documents[state], ""
+		if count == operations.MaxLimit {
+			least = "At least "
+		}
+		if count > 0 {
+			o.out.say(0, "%s%s %s: %s", least, several(count, "document is", "documents are"), spaced(state), o.suggest("documents --status %s", state))
+		}
+	}
 }
 
 func (o *operator) printPortNotes(port operations.Port) {

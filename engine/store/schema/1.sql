@@ -171,7 +171,7 @@ CREATE TABLE step_values (
   run   BIGINT NOT NULL,
   PRIMARY KEY (step, name)
 ) $CLUSTERED;
-CREATE INDEX step_values_value ON step_values (value, run);
+CREATE INDEX step_values_value ON step_values (value, name, run);
 
 CREATE TABLE actions (
   id     $ID PRIMARY KEY,

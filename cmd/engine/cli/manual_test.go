@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"io/fs"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+var manual = os.DirFS("../../../docs")
+
+func TestTheOperatorsPagesSpellCommandsAsTheyAre(t *testing.T) {
+	spelled := regexp.MustCompile("`engine ([^`]+)`|(?m)^engine ([^#>`\n]+[^#>`\n.,])(?:[#>]|$)")
+	word := regexp.MustCompile(`"[^"]*"|\S+`)
+	for _, page := range []string{"operating.md", "runbook.md"} {
+		text, err := fs.ReadFile(manual, page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range spelled.FindAllStringSubmatch(string(text), -1) {
+			line := match[1] + match[2]
+			command, rest, err := (&app{registry: new(engine.Registry)}).rootCommand().Find(word.FindAllString(line, -1))
+			if err == nil {
+				err = command.ParseFlags(rest)
+			}
+			if err == nil {
+				err = command.ValidateArgs(command.Flags().Args())
+			}
+			if err != nil {
+				t.Errorf("%s: engine %s: %v", page, line, err)
+			}
+		}
+	}
+}
+
+func TestTheRunbookHasEachKindOfAlert(t *testing.T) {
+	runbook, err := fs.ReadFile(manual, "runbook.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	kinds := []string{string(store.Retrying), string(store.Suspended), string(store.SetAside), string(store.InDoubt), string(store.Overdue)}
+	raised, source := regexp.MustCompile(`(?:\.[aA]lert\(|failure\{Kind: )"(\w+)"`), os.DirFS("../../../engine")
+	for _, pattern := range []string{"*.go", "components/*/*.go"} {
+		files, _ := fs.Glob(source, pattern)
+		for _, file := range files {
+			text, _ := fs.ReadFile(source, file)
+			for _, match := range raised.FindAllSubmatch(text, -1) {
+				kinds = append(kinds, string(match[1]))
+			}
+		}
+	}
+	for _, kind := range kinds {
+		// An acceptance with errors is gathered like an alert, and then only noted.
+		if kind != string(store.AcceptedWithErrors) && !strings.Contains(string(runbook), "\n## `"+kind+"`") {
+			t.Errorf("the runbook has no entry for %s", kind)
+		}
+	}
+}

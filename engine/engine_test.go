@@ -112,7 +112,7 @@ func TestAFailedInboundStepDoesNotRepeatTheCall(t *testing.T) {
 		return step.Emit(message)
 	}
 	parked := r.parkedIDs()
-	r.start(outPort("Call", "way = \"two\"\nresponse_type = \"Answer\"\ninbound {\ncomponent \"Hook\" {}\n}") + `
+	r.start(outPort("Call", "way = \"two\"\nresponse_type = \"Answer\"\ninbound {\ncomponent \"Hook\" {}\n}")+`
 message_type "Answer" { format = "text" }
 send_port "Next" {
   subscription = "Message.MessageType == 'Answer'"

@@ -42,8 +42,8 @@ func (r *Result) add(work Work) {
 // actionsAtOnce lets the actions of a bulk request share commits.
 const actionsAtOnce = 64
 
-// each applies an action to the work. A refusal is an error if the work was named and nothing else was done.
-func each(ctx context.Context, picked []selected, dryRun bool, act func(context.Context, *Work) error) (Result, error) {
+// each applies an action to the work. A refusal is an error if ids were named and nothing was done.
+func each(ctx context.Context, picked []Work, s Selection, act func(context.Context, *Work) error) (Result, error) {
 	result := newResult()
 	refusals, done := make([]error, len(picked)), make([]bool, len(picked))
 	group, ctx := errgroup.WithContext(ctx)
@@ -51,8 +51,8 @@ func each(ctx context.Context, picked []selected, dryRun bool, act func(context.
 	for i := 0; i < len(picked) && ctx.Err() == nil; i++ {
 		group.Go(func() error {
 			err := store.Unavailable(picked[i].ID, picked[i].State)
-			if err == nil && !dryRun {
-				err = write(ctx, func(ctx context.Context) error { return act(ctx, &picked[i].Work) })
+			if err == nil && !s.DryRun {
+				err = write(ctx, func(ctx context.Context) error { return act(ctx, &picked[i]) })
 			}
 			if done[i] = err == nil; errors.As(err, new(store.RefusedError)) || errors.Is(err, store.ErrNotFound) {
 				refusals[i], err = err, nil
@@ -63,12 +63,12 @@ func each(ctx context.Context, picked []selected, dryRun bool, act func(context.
 	err := group.Wait()
 	for i := range picked {
 		if done[i] {
-			result.add(picked[i].Work)
+			result.add(picked[i])
 		} else if result.Left++; refusals[i] != nil && len(result.Reasons) < MaxLimit {
 			result.Reasons = append(result.Reasons, refusals[i].Error())
 		}
 	}
-	if err == nil && result.Count == 0 && len(picked) > 0 && picked[0].named {
+	if err == nil && result.Count == 0 && len(picked) > 0 && !s.All {
 		err = refusals[0]
 	}
 	return result, err
@@ -80,17 +80,21 @@ func (o *Operations) Resume(ctx context.Context, who string, s Selection) (Resul
 	if err != nil {
 		return Result{}, err
 	}
-	return each(ctx, picked, s.DryRun, func(ctx context.Context, w *Work) error { return o.store.Resume(ctx, who, w.ID, store.Body{}) })
+	return each(ctx, picked, s, func(ctx context.Context, w *Work) error { return o.store.Resume(ctx, who, w.ID, store.Body{}) })
 }
 
-// Correct replaces the message of one delivery and resumes it. A run's id will do if only one of its deliveries failed.
+// Correct replaces the message of one delivery and resumes it. The old one is kept as a step of the run.
+// A run's id will do if only one of its deliveries failed.
 func (o *Operations) Correct(ctx context.Context, who string, id int64, body []byte, dryRun bool) (Result, error) {
+	if len(body) == 0 {
+		return Result{}, refuse("the corrected message is empty; to give the work up, terminate it")
+	}
 	picked, err := o.pickOne(ctx, id, append(parkedStates, store.Retrying))
 	if err != nil {
 		return Result{}, err
 	}
 	corrected := store.NewBody(body)
-	return each(ctx, []selected{picked}, dryRun, func(ctx context.Context, w *Work) error { return o.store.Resume(ctx, who, w.ID, corrected) })
+	return each(ctx, []Work{picked}, Selection{DryRun: dryRun}, func(ctx context.Context, w *Work) error { return o.store.Resume(ctx, who, w.ID, corrected) })
 }
 
 // Resolve settles a doubt. A run's id will do if only one of its deliveries is in doubt.
@@ -103,21 +107,21 @@ func (o *Operations) Resolve(ctx context.Context, who string, id int64, arrived 
 	if err != nil {
 		return Result{}, err
 	}
-	result.add(picked.Work)
+	result.add(picked)
 	return result, nil
 }
 
-func (o *Operations) pickOne(ctx context.Context, id int64, states []store.State) (selected, error) {
+func (o *Operations) pickOne(ctx context.Context, id int64, states []store.State) (Work, error) {
 	picked, err := o.pick(ctx, Selection{IDs: []int64{id}}, nil)
 	if len(picked) > 1 {
-		picked = slices.DeleteFunc(picked, func(s selected) bool { return !slices.Contains(states, s.State) })
+		picked = slices.DeleteFunc(picked, func(w Work) bool { return !slices.Contains(states, w.State) })
 	}
 	if err != nil {
-		return selected{}, err
+		return Work{}, err
 	} else if len(picked) != 1 {
-		return selected{}, refuse("run %d has %d deliveries that this could be for; name one from `engine show %d`", id, len(picked), id)
+		return Work{}, refuse("run %d has %d deliveries that this could be for; name one from `engine show %d`", id, len(picked), id)
 	}
-	return selected{picked[0].Work, true}, nil
+	return picked[0], nil
 }
 
 // Terminate gives up work, and lists the documents that this abandons. It never touches work in doubt.
@@ -128,7 +132,7 @@ func (o *Operations) Terminate(ctx context.Context, who string, s Selection) (Re
 	}
 	var mu sync.Mutex
 	abandoned := map[int64][]store.DocumentRecord{}
-	result, err := each(ctx, picked, false, func(ctx context.Context, w *Work) (err error) {
+	result, err := each(ctx, picked, Selection{All: s.All}, func(ctx context.Context, w *Work) (err error) {
 		var documents []store.DocumentRecord
 		if s.DryRun {
 			documents, err = o.store.UnsentDocuments(ctx, w.ID)

@@ -33,7 +33,7 @@ type Step struct {
 	ID       int64  `json:"id"`
 	Delivery int64  `json:"delivery,omitempty"`
 	Port     string `json:"port"`
-	// Outcome is done, terminated, alert, or the state in which the attempt left its delivery.
+	// Outcome is done, terminated, corrected, alert, or the state in which the attempt left its delivery.
 	Outcome store.StepOutcome `json:"outcome"`
 	Time    time.Time         `json:"time"`
 	Took    time.Duration     `json:"took_ns"`

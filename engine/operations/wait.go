@@ -29,14 +29,14 @@ func (o *Operations) Wait(ctx context.Context, result Result) ([]Work, error) {
 			if err != nil && !errors.As(err, new(store.RefusedError)) && !errors.Is(err, store.ErrNotFound) {
 				return nil, err
 			}
-			work = slices.DeleteFunc(work, func(w selected) bool { return result.acted[w.ID] == 0 && w.Created.Before(result.began) })
+			work = slices.DeleteFunc(work, func(w Work) bool { return result.acted[w.ID] == 0 && w.Created.Before(result.began) })
 			if len(work) > 0 {
 				if moving, err = o.movingPorts(ctx); err != nil {
 					return nil, err
 				}
 			}
-			if !slices.ContainsFunc(work, func(w selected) bool { return w.State == store.Running || w.State == store.Ready && moving[w.Port] }) {
-				left = append(left, convert(work[:min(len(work), MaxLimit-len(left))], func(w *selected) Work { return w.Work })...)
+			if !slices.ContainsFunc(work, func(w Work) bool { return w.State == store.Running || w.State == store.Ready && moving[w.Port] }) {
+				left = append(left, work[:min(len(work), MaxLimit-len(left))]...)
 				break
 			}
 			select {

@@ -91,14 +91,8 @@ type Selection struct {
 	DryRun bool `json:"dry_run,omitempty"`
 }
 
-// selected is work that was picked, and whether it was named by its own id.
-type selected struct {
-	Work
-	named bool
-}
-
 // pick lists a selection. All means the given states, and a run means all of its unfinished work.
-func (o *Operations) pick(ctx context.Context, s Selection, states []store.State) (picked []selected, err error) {
+func (o *Operations) pick(ctx context.Context, s Selection, states []store.State) (picked []Work, err error) {
 	if s.All == (len(s.IDs) > 0) || !s.All && (s.Port != "" || s.State != "") {
 		return nil, invalid("name ids, or ask for all; a port or a state narrows all")
 	}
@@ -108,7 +102,7 @@ func (o *Operations) pick(ctx context.Context, s Selection, states []store.State
 			if err != nil || len(deliveries) == 0 {
 				return err
 			}
-			picked = append(picked, convert(deliveries, func(d *store.Delivery) selected { return selected{Work: workOf(d)} })...)
+			picked = append(picked, convert(deliveries, workOf)...)
 			after = deliveries[len(deliveries)-1].ID
 		}
 	}
@@ -122,7 +116,7 @@ func (o *Operations) pick(ctx context.Context, s Selection, states []store.State
 	for _, id := range s.IDs {
 		delivery, found, err := o.store.Delivery(ctx, id)
 		if before := len(picked); found {
-			picked = append(picked, selected{workOf(&delivery), true})
+			picked = append(picked, workOf(&delivery))
 		} else if err == nil {
 			err = take(func(after int64) ([]store.Delivery, error) { return o.store.Unfinished(ctx, id, after, MaxLimit) })
 			if err == nil && len(picked) == before {
@@ -134,6 +128,6 @@ func (o *Operations) pick(ctx context.Context, s Selection, states []store.State
 			return nil, err
 		}
 	}
-	slices.SortFunc(picked, func(a, b selected) int { return cmp.Or(byID(a.Work, b.Work), trueFirst(a.named, b.named)) })
-	return slices.CompactFunc(picked, func(a, b selected) bool { return a.ID == b.ID }), err
+	slices.SortFunc(picked, byID)
+	return slices.CompactFunc(picked, func(a, b Work) bool { return a.ID == b.ID }), err
 }

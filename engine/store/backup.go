@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 )
 
 // RestoredReason explains a held port, and work that a restore put in doubt.
@@ -41,6 +43,32 @@ func (s *Store) Backup(ctx context.Context, path string) (err error) {
 		return err
 	}
 	return os.Rename(partial.Name(), path)
+}
+
+// opened holds the SQLite files that this process has opened. Reading one again would drop the process's locks on it.
+var opened sync.Map
+
+// refuseForeignLog keeps SQLite from playing the log of a store that crashed into a backup that was copied over it.
+// A store that has been opened says in its header that it has a log, and a backup does not.
+func refuseForeignLog(path string) error {
+	const versionOffset, withoutLog = 18, 1
+	if _, again := opened.LoadOrStore(path, true); again {
+		return nil
+	}
+	if log, err := os.Stat(path + "-wal"); err != nil || log.Size() == 0 {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var version [1]byte
+	if _, err := file.ReadAt(version[:], versionOffset); err != nil || version[0] != withoutLog {
+		return nil
+	}
+	opened.Delete(path)
+	return fmt.Errorf("it is a backup, but the log of the store that it replaced is still beside it; remove %[1]s-wal and %[1]s-shm", filepath.Base(path))
 }
 
 // MarkRestored holds the send ports and puts their unfinished work in doubt, and returns how much that is.

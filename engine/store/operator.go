@@ -93,6 +93,7 @@ func (s *Store) Resume(ctx context.Context, who string, id int64, corrected Body
 			if d.Output.Exists() {
 				return refuse("the last attempt of %d is not settled yet, so its body cannot be changed; resume it as it is", id)
 			}
+			t.insertStep(operatorStep(d, StepCorrected, who))
 			d.Body = corrected
 		}
 		d.State, d.Attempts, d.Crashes = Ready, 0, min(d.Crashes, 1)
@@ -131,11 +132,16 @@ func (s *Store) Terminate(ctx context.Context, who string, id int64) (abandoned 
 		abandoned, _ = readUnsent(t.query, id)
 		t.abandon(d, "terminated by "+who)
 		t.deleteDelivery(d)
-		t.insertStep(&Step{Run: d.Run, Started: d.Started, Delivery: id, Port: d.Port, Outcome: StepTerminated, Attempt: d.Attempts, Type: d.Type,
-			Detail: "terminated by " + who, Context: d.Context, Progress: d.Progress, Body: d.Body})
+		t.insertStep(operatorStep(d, StepTerminated, who))
 		return nil
 	})
 	return abandoned, err
+}
+
+// operatorStep keeps a delivery as it was before an operator's action, whatever its port tracks.
+func operatorStep(d *Delivery, outcome StepOutcome, who string) *Step {
+	return &Step{Run: d.Run, Started: d.Started, Delivery: d.ID, Port: d.Port, Outcome: outcome, Attempt: d.Attempts, Type: d.Type,
+		Detail: string(outcome) + " by " + who, Context: d.Context, Progress: d.Progress, Body: d.Body}
 }
 
 // SetStopped starts or stops a port or a batch. Stopping a batch releases what it holds.

@@ -31,6 +31,9 @@ type sqlite struct {
 
 func openSQLite(ctx context.Context, options Options) (database, error) {
 	db := &sqlite{path: options.Location, lock: flock.New(options.Location + ".lock"), writes: map[string]*sql.Stmt{}}
+	if err := refuseForeignLog(db.path); err != nil {
+		return nil, err
+	}
 	if options.Run {
 		if err := db.create(ctx); err != nil {
 			return nil, err

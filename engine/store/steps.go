@@ -8,11 +8,13 @@ import (
 // StepOutcome is how a recorded attempt ended: one of the outcomes below, or the State in which it left its delivery.
 type StepOutcome string
 
-// The outcomes that leave no delivery behind.
+// The outcomes that are not a State.
 const (
 	StepDone       StepOutcome = "done"
 	StepTerminated StepOutcome = "terminated"
-	StepAlert      StepOutcome = "alert"
+	// StepCorrected keeps the message that an operator replaced.
+	StepCorrected StepOutcome = "corrected"
+	StepAlert     StepOutcome = "alert"
 )
 
 // Step is one recorded attempt at a port.

@@ -70,7 +70,7 @@ func TestAnEndlessSQLiteQueryIsStopped(t *testing.T) {
 	adaptertest.Expect(t, err, transient, "Test")
 }
 
-var notInXML = regexp.MustCompile(`[\x00-\x08\x0B\x0C\x0E-\x1F\x{FFFE}\x{FFFF}]`)
+var notInXML = regexp.MustCompile(`[\x{FFFE}\x{FFFF}]`)
 
 func TestAnyTextComesBackAsItWasBound(t *testing.T) {
 	database := newSQLite(t, "SELECT 1")

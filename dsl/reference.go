@@ -10,7 +10,7 @@ import (
 
 const referenceIntroduction = `# Reference
 
-Every block, adapter, component and kind of authentication, with its attributes. [Flows](flows.md) explains the
+Every block, adapter, component and kind of authentication. [Flows](flows.md) explains the attributes'
 types and how the blocks fit together.
 
 This page is generated from the declarations that the engine decodes. To renew it, run

@@ -126,7 +126,7 @@ func (c *compiler) bodyPath(n *ast.CallNode, name, text string) term {
 	return c.read(n, &Reference{Name: name, Path: text, kind: Text, read: func(e *Env) (any, error) {
 		reader := scope.Codecs[e.MessageType]
 		if e.Format != "" && e.Format != reader.Format {
-			reader = codec.Codec{Format: e.Format}
+			reader = codec.Codec{Format: e.Format, Structures: reader.Structures}
 		}
 		value, found, err := path.Read(&bodypath.Body{Codec: reader, Bytes: e.Body})
 		if err == nil && !found {

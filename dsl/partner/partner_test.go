@@ -74,7 +74,7 @@ func TestEachMistakeIsReportedOnce(t *testing.T) {
 		"agreement \"A\" {\nsender = \"Us\"\nreceiver = \"Thm\"\n}":      `Did you mean "Them"?`,
 		agreementText(`usage = "tets"`):                                  `Did you mean "test"?`,
 		agreementText(`version = "4010"`):                                `such as "004010"`,
-		agreementText(`versoin = "004010"`):                              `Did you mean "version"?`,
+		agreementText(`vesrion = "004010"`):                              `Did you mean "version"?`,
 		agreementText(`delimiters { element = "~" }`):                    "cannot be both",
 		agreementText(`control_numbers { interchange = 1000000000 }`):    "from 1 to 999999999",
 		agreementText(`acknowledge_within = "soon"`):                     "not a length of time",

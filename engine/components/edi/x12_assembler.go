@@ -48,8 +48,8 @@ func (x *X12Assembler) Process(ctx context.Context, step engine.Step, message en
 	a.size = len(message.Body) + len(a.entries)*setEnvelopeSize + interchangeEnvelopeSize
 	a.sets = func(yield func(int, *x12.Set) bool) {
 		i := 0
-		for set := range x12.Sets(message.Body) {
-			if !yield(i, set) {
+		for set, err := range x12.Sets(message.Body) {
+			if err != nil || !yield(i, set) {
 				return
 			}
 			i++

@@ -4,8 +4,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-
-	"example.com/waybill/dsl/xpath"
 )
 
 // A long loop is cut into consecutive parts, one for each core. Expressions have no effects, so the parts' outputs,
@@ -46,20 +44,20 @@ func inParts[T any](r *run, from, to int, work func(r *run, from, to int) T, joi
 	r.alone = true
 	count := min(runtime.GOMAXPROCS(0), (to-from)/leastItemsPerPart)
 	bound := func(part int) int { return from + part*(to-from)/count }
-	forks, results, failures := make([]*run, count), make([]T, count), make([]error, count)
+	forks, results, failed := make([]*run, count), make([]T, count), make([]bool, count)
 	var running sync.WaitGroup
 	defer running.Wait()
 	for part := 1; part < count; part++ {
 		forks[part] = r.fork()
 		running.Go(func() {
-			defer xpath.Catch(&failures[part])
+			defer func() { failed[part] = recover() != nil }()
 			results[part] = work(forks[part], bound(part), bound(part+1))
 		})
 	}
 	results[0] = work(r, from, bound(1))
 	running.Wait()
 	for part := 1; part < count; part++ {
-		if failures[part] != nil {
+		if failed[part] {
 			results[part] = work(r, bound(part), bound(part+1))
 		} else if joined != nil {
 			joined(forks[part])

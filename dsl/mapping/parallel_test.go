@@ -2,8 +2,10 @@ package mapping
 
 import (
 	"bytes"
+	"fmt"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"example.com/waybill/dsl/document"
@@ -42,4 +44,21 @@ func TestTheFirstBadItemIsReportedOnAnyCores(t *testing.T) {
 			t.Errorf("on %d cores: %v", cores, err)
 		}
 	}
+}
+
+func TestOneProgramServesManyGoroutines(t *testing.T) {
+	program := workload{to: document.Text, body: "param \"p\" {}\n" + rootTemplate(`[param.p, sum("//n"), for_each_group("//n", ".", value("."))]`)}.program(t)
+	var running sync.WaitGroup
+	for i := range 8 {
+		tree, want := parseInput(t, fmt.Sprintf(`{"k%d":0,"n":[%[1]d,%[1]d]}`, i)), fmt.Sprintf("%d%d%[1]d", i, 2*i)
+		running.Go(func() {
+			for range 500 {
+				if got, err := program.Run(tree, map[string]string{"p": fmt.Sprint(i)}); string(got) != want {
+					t.Errorf("got %s, %v; want %s", got, err, want)
+					return
+				}
+			}
+		})
+	}
+	running.Wait()
 }

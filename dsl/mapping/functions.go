@@ -103,7 +103,9 @@ func (s scope) pathFunction(call *hclsyntax.FunctionCallExpr, name string) *xpat
 	for i, arg := range call.Args {
 		switch xpath.ParameterKind(name, i) {
 		case xpath.Items:
-			args[i] = s.selection(arg)
+			if args[i] = s.selection(arg); name != "name" && name != "local-name" {
+				args[i] = s.WithoutNulls(args[i])
+			}
 		case xpath.Boolean:
 			args[i] = xpath.BoolCode(s.condition(arg))
 		default:

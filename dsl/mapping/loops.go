@@ -84,14 +84,14 @@ func loop(source func(*run, xpath.Item) series, order sorter, body emitter) emit
 }
 
 func (s scope) forEach(args []hclsyntax.Expression) emitter {
-	items := s.selection(args[0]).Items
+	items := s.WithoutNulls(s.selection(args[0])).Items
 	source := func(r *run, n xpath.Item) series { return series{items: items(&r.Context, n)} }
 	return loop(source, s.sorter(s.options(args, 2, sortOptions...)), s.output(args[1]))
 }
 
 func forEachGroup(grouping func(scope, hclsyntax.Expression) grouper) func(scope, []hclsyntax.Expression) emitter {
 	return func(s scope, args []hclsyntax.Expression) emitter {
-		items, split := s.selection(args[0]).Items, grouping(s, args[1])
+		items, split := s.WithoutNulls(s.selection(args[0])).Items, grouping(s, args[1])
 		source := func(r *run, n xpath.Item) series {
 			outer := r.focus()
 			groups := split(r, items(&r.Context, n))

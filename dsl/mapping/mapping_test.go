@@ -126,3 +126,11 @@ func TestSortFollowsTheTypeOfItsKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAJSONNullIsNoItem(t *testing.T) {
+	got, err := runText(t, mapOf(rootTemplate(`[for_each("lines", 1), count("lines"), exists("lines"), sum("rows/tax"), count("slots"), name("lines")]`)),
+		`{"lines":null,"rows":[{"tax":null},{"tax":1.50}],"slots":[null,1]}`, document.JSON)
+	if want := `[[],0,false,1.50,2,"lines"]`; got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+}

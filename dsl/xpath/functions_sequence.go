@@ -3,6 +3,8 @@ package xpath
 import (
 	"slices"
 	"strings"
+
+	"example.com/waybill/dsl/document"
 )
 
 func sequenceFunctions() map[string]function {
@@ -48,6 +50,25 @@ func (code *Code) Exists() Eval[bool] {
 		return code.Bool
 	}
 	return converted(code.Value, func(_ *Context, v Value) bool { return !v.IsNull() })
+}
+
+// WithoutNulls drops the keys whose value is a JSON null, so that "lines": null counts as no lines. A null in an array stays.
+func (s Scope) WithoutNulls(code *Code) *Code {
+	if code.Kind.IsScalar() {
+		return code
+	}
+	present := ItemsCode(max(code.Kind, Items), func(c *Context, n Item) []Item {
+		items := code.Items(c, n)
+		isNull := func(item Item) bool { return c.IsJSONNull(item) && !c.Tree.IsMember(item) }
+		if c.Tree.Format() != document.JSON || !slices.ContainsFunc(items, isNull) {
+			return items
+		}
+		return slices.DeleteFunc(slices.Clone(items), isNull)
+	})
+	if code.invariant {
+		return s.memoize(present)
+	}
+	return present
 }
 
 func ofItems[T any](result func(Eval[T]) *Code, compute func(*Context, []Item) T) function {

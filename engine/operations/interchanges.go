@@ -39,10 +39,18 @@ type Set struct {
 }
 
 // Interchange reads the sets from the bytes in the ledger, so it shows what the partner was sent.
-func (o *Operations) Interchange(ctx context.Context, relationship string, number int64, paging Paging) (found Interchange, err error) {
-	after, cursorErr := paging.from(bottom)
-	relationship, err = o.relationship(ctx, relationship)
-	if err = cmp.Or(cursorErr, err); err != nil {
+func (o *Operations) Interchange(ctx context.Context, relationship string, number int64, paging Paging) (Interchange, error) {
+	after, err := paging.from(bottom)
+	if err != nil {
+		return Interchange{}, err
+	}
+	return o.InterchangeSets(ctx, relationship, number, int(after), paging.limit())
+}
+
+// InterchangeSets is Interchange with any number of sets. Each call reads from the first byte, so one call for all
+// of them is much cheaper than one for each page.
+func (o *Operations) InterchangeSets(ctx context.Context, relationship string, number int64, skip, limit int) (found Interchange, err error) {
+	if relationship, err = o.relationship(ctx, relationship); err != nil {
 		return found, err
 	}
 	entries, err := o.store.Numbers(ctx, relationship, number+1, 1)
@@ -54,11 +62,11 @@ func (o *Operations) Interchange(ctx context.Context, relationship string, numbe
 	if err != nil {
 		return found, err
 	}
-	sets, err := readSets(body, int(after), paging.limit()+1)
+	sets, err := readSets(body, skip, limit+1)
 	if err != nil {
 		return found, err
 	}
-	page := cut(sets, paging.limit(), func(s *Set) int64 { return int64(s.Index) })
+	page := cut(sets, limit, func(s *Set) int64 { return int64(s.Index) })
 	found.Sets, found.NextSets = page.Items, page.Next
 	documents, err := o.store.DocumentsAt(ctx, relationship, number, convert(found.Sets, func(s *Set) string { return s.Position }))
 	byPlace := map[[2]string]Document{}
@@ -95,7 +103,7 @@ func readSets(body Body, skip, limit int) (sets []Set, _ error) {
 
 // Set returns one set of an interchange, by its index, with its content.
 func (o *Operations) Set(ctx context.Context, relationship string, number int64, index int) (Set, error) {
-	interchange, err := o.Interchange(ctx, relationship, number, Paging{Cursor: strconv.Itoa(max(index-1, 0)), Limit: 1})
+	interchange, err := o.InterchangeSets(ctx, relationship, number, index-1, 1)
 	if err != nil || len(interchange.Sets) == 0 || index < 1 {
 		return Set{}, cmp.Or(err, notFound("control number %d has no set %d", number, index))
 	}

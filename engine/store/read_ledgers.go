@@ -114,10 +114,13 @@ func (s *Store) windowEnd(ctx context.Context, condition string, args []any) (*D
 	return &end, err
 }
 
-// DocumentsAt returns the documents that last went out under a number, at any of the positions.
+// DocumentsAt returns the documents that last went out under a number, at any of the positions. For many
+// positions it returns all of them.
 func (s *Store) DocumentsAt(ctx context.Context, relationship string, number int64, positions []string) ([]DocumentRecord, error) {
 	if len(positions) == 0 {
 		return nil, nil
+	} else if len(positions) > documentWindow {
+		return s.Documents(ctx, DocumentQuery{Relationship: relationship, Number: number})
 	}
 	return list(s.reader(ctx), scanDocument, `SELECT `+documentColumns+` FROM documents WHERE number = ? AND relationship = ?
 		AND position IN (`+marks(len(positions))+`)`, append([]any{number, relationship}, arguments(positions)...)...)

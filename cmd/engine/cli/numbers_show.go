@@ -31,19 +31,17 @@ func interchangeCommand(a *app) *cobra.Command {
 			if whole {
 				return o.printInterchange(relationship, number)
 			}
-			var found operations.Interchange
-			sets, err := collect(o, limit, func(paging operations.Paging) (_ operations.Page[operations.Set], err error) {
-				found, err = o.ops.Interchange(o.ctx, relationship, number, paging)
-				return operations.Page[operations.Set]{Items: found.Sets, Next: found.NextSets}, err
-			})
-			if found.Sets = sets; err != nil {
+			found, err := o.ops.InterchangeSets(o.ctx, relationship, number, 0, o.wanted(limit))
+			if err != nil {
 				return err
+			} else if found.NextSets != "" {
+				o.noteMore(len(found.Sets))
 			}
 			return o.emit(found, func() {
 				o.out.say(0, "Control number %d of %s is %s, with %s (run %d, %s).", number, found.Relationship, spaced(found.State),
 					several(found.Documents, "document", "documents"), found.Run, when(found.Time))
 				o.out.field(1, "address", found.Address)
-				table(o.out, "SET\tKIND\tGS06\tST02\tSEGMENTS\tKEY\tSTATE", sets, func(s *operations.Set) []any {
+				table(o.out, "SET\tKIND\tGS06\tST02\tSEGMENTS\tKEY\tSTATE", found.Sets, func(s *operations.Set) []any {
 					return []any{s.Index, s.Kind, s.Group, s.Position, s.Segments, s.Key, s.State}
 				})
 				o.out.say(0, "A set's content: %s --set SET", o.suggestInterchange(found.Number))

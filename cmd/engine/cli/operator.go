@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/user"
 	"strconv"
@@ -103,26 +104,30 @@ func addLimitFlag(command *cobra.Command, limit *uint) {
 	command.Flags().UintVar(limit, "limit", 0, fmt.Sprintf("list at most this `many`; by default %d, or all with --json", operations.DefaultLimit))
 }
 
-// collect reads pages up to the limit. JSON is for scripts, which must not get a part of a list without asking.
-func collect[T any](o *operator, limit uint, read func(operations.Paging) (operations.Page[T], error)) ([]T, error) {
-	wanted := int(limit)
-	if !o.json {
-		wanted = cmp.Or(wanted, operations.DefaultLimit)
+// wanted is the length of a list. JSON is for scripts, which must not get a part of one without asking.
+func (o *operator) wanted(limit uint) int {
+	const all = math.MaxInt32 - 1
+	if o.json {
+		return int(min(cmp.Or(limit, all), all))
 	}
-	items, paging := []T{}, operations.Paging{Limit: operations.MaxLimit}
-	for {
-		if wanted > 0 {
-			paging.Limit = wanted - len(items)
-		}
-		page, err := read(paging)
-		if items, paging.Cursor = append(items, page.Items...), page.Next; err != nil || page.Next == "" {
+	return int(min(cmp.Or(limit, operations.DefaultLimit), all))
+}
+
+func (o *operator) noteMore(shown int) {
+	o.aside.say(0, "These are the first %d; --limit lists more.", shown)
+}
+
+// collect reads pages up to the limit.
+func collect[T any](o *operator, limit uint, read func(operations.Paging) (operations.Page[T], error)) ([]T, error) {
+	items, cursor := []T{}, ""
+	for len(items) < o.wanted(limit) {
+		page, err := read(operations.Paging{Cursor: cursor, Limit: o.wanted(limit) - len(items)})
+		if items, cursor = append(items, page.Items...), page.Next; err != nil || cursor == "" {
 			return items, err
 		}
-		if wanted > 0 && len(items) >= wanted {
-			o.aside.say(0, "These are the first %d; --limit lists more.", wanted)
-			return items, nil
-		}
 	}
+	o.noteMore(len(items))
+	return items, nil
 }
 
 // listed prints the pages of a list as JSON, or as a table, or says that it is empty.

@@ -19,12 +19,7 @@ type x12Printer struct {
 
 // line prints one line, in which a partner's control characters cannot act on the terminal.
 func (p x12Printer) line(depth int, format string, args ...any) {
-	text := strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, fmt.Sprintf(format, args...))
+	text := strings.ReplaceAll(printable(fmt.Sprintf(format, args...)), "\n", string(unicode.ReplacementChar))
 	fmt.Fprintf(p.out, "%*s%s\n", 2*depth, "", strings.TrimRight(text, " "))
 }
 

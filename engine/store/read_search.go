@@ -46,17 +46,31 @@ func (s *Store) runsIn(table, condition string, args ...any) RunSet {
 	}
 }
 
+// runsOfSteps asks for a range. Given an equality on a column with few values, PostgreSQL may expect to meet a match
+// soon among all runs, and read the whole table for one that is rare.
+func (s *Store) runsOfSteps(name, value, condition string) RunSet {
+	statement := `SELECT ` + name + `, run FROM steps WHERE (` + name + `, run) <= (?, ?)` + condition + ` ORDER BY ` + name + ` DESC, run DESC LIMIT 1`
+	return func(ctx context.Context, atMost int64) (int64, error) {
+		var nearest string
+		run, _, err := one(s.reader(ctx), func(r row, run *int64) error { return r.Scan(&nearest, run) }, statement, value, atMost)
+		if nearest != value {
+			return 0, err
+		}
+		return run, err
+	}
+}
+
 // AllRuns is every run that has left a trace.
 func (s *Store) AllRuns() RunSet {
 	return AnyOf(s.runsIn("steps", "1 = 1"), s.runsIn("deliveries", "1 = 1"), s.runsIn("releases", "1 = 1"), s.runsIn("numbers", "1 = 1"))
 }
 
 // RunsAtPort is the runs with a recorded step at a port.
-func (s *Store) RunsAtPort(port string) RunSet { return s.runsIn("steps", "port = ?", port) }
+func (s *Store) RunsAtPort(port string) RunSet { return s.runsOfSteps("port", port, "") }
 
 // RunsWithOutcome is the runs with a step that ended so, for any outcome but StepDone.
 func (s *Store) RunsWithOutcome(outcome StepOutcome) RunSet {
-	return s.runsIn("steps", "outcome = ? AND outcome <> 'done'", string(outcome))
+	return s.runsOfSteps("outcome", string(outcome), " AND outcome <> 'done'")
 }
 
 // RunsWithValue is the runs with a promoted value or a variable. The name may be empty, or lack its message type.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,10 +27,10 @@ A TIME is a local date or date and time (2030-01-31, "2030-01-31 21:00"), an RFC
 		Args:    cobra.MaximumNArgs(1),
 		RunE: a.operate(func(o *operator, args []string) (err error) {
 			query.Text = strings.Join(args, "")
-			if query.Since, err = parseMoment("since", since, 0); err != nil {
+			if query.Since, err = operations.ParseMoment("--since", since, 0); err != nil {
 				return err
 			}
-			if query.Until, err = parseMoment("until", until, 1); err != nil {
+			if query.Until, err = operations.ParseMoment("--until", until, 1); err != nil {
 				return err
 			}
 			return listed(o, limit, func(paging operations.Paging) (operations.Page[operations.Run], error) {
@@ -63,26 +62,4 @@ func numberList(numbers []operations.Number) string {
 		}
 		return strconv.FormatInt(n.Number, 10) + " " + string(n.State)
 	})
-}
-
-// parseMoment moves a bare date on by some days, so that "until" can take in the whole of it.
-func parseMoment(flag, text string, days int) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if date, err := time.ParseInLocation(time.DateOnly, text, time.Local); err == nil {
-		return date.AddDate(0, 0, days), nil
-	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04"} {
-		if moment, err := time.ParseInLocation(layout, strings.Replace(text, " ", "T", 1), time.Local); err == nil {
-			return moment, nil
-		}
-	}
-	if ago, err := time.ParseDuration(text); err == nil {
-		return time.Now().Add(-ago), nil
-	}
-	if ago, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && strings.HasSuffix(text, "d") {
-		return time.Now().AddDate(0, 0, -ago), nil
-	}
-	return time.Time{}, usagef("--%s takes a date such as 2030-01-31, a time such as \"2030-01-31 21:00\", or an age such as 12h or 7d, not %q", flag, text)
 }

@@ -1,6 +1,7 @@
 package x12
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"iter"
@@ -33,7 +34,7 @@ func Sets(body []byte) iter.Seq2[*Set, error] {
 			yield(nil, fmt.Errorf("X12 set text: %w", err))
 			return
 		}
-		parser := textParser{rest: string(text), line: 1}
+		parser := textParser{unread: text, line: 1}
 		if err := parser.parse(yield); err != nil {
 			yield(nil, fmt.Errorf("X12 set text, line %d: %w", parser.line, err))
 		}
@@ -41,8 +42,9 @@ func Sets(body []byte) iter.Seq2[*Set, error] {
 }
 
 type textParser struct {
-	rest string
-	line int
+	rest   string
+	unread []byte // what follows rest
+	line   int
 	segmentBuffer
 }
 
@@ -89,7 +91,7 @@ func (p *textParser) parse(yield func(*Set, error) bool) error {
 
 // skipSpace moves to the next segment and reports whether there is one.
 func (p *textParser) skipSpace() bool {
-	for p.rest != "" {
+	for p.rest != "" || p.refill() {
 		switch p.rest[0] {
 		case '\n':
 			p.line++
@@ -105,6 +107,17 @@ func (p *textParser) skipSpace() bool {
 		p.rest = p.rest[1:]
 	}
 	return false
+}
+
+// refill takes some more whole lines, so that a large batch is never copied all at once. No segment spans two lines.
+func (p *textParser) refill() bool {
+	const window = 64 << 10
+	end := len(p.unread)
+	if at := bytes.IndexByte(p.unread[min(window, end):], '\n'); at >= 0 {
+		end = window + at + 1
+	}
+	p.rest, p.unread = string(p.unread[:end]), p.unread[end:]
+	return p.rest != ""
 }
 
 var errNoTerminator = errors.New("the segment does not end with ~")

@@ -27,7 +27,7 @@ type recorder struct {
 
 type emptyLedger struct {
 	engine.Ledger
-	draws int
+	drawn map[string]int64
 	spent *engine.Spending
 }
 
@@ -51,9 +51,9 @@ func (l *emptyLedger) Screen(_ context.Context, _ string, documents []engine.Doc
 	return make([]engine.Verdict, len(documents)), nil
 }
 
-func (l *emptyLedger) Draw(_ context.Context, counter engine.Counter, _ int64) (int64, error) {
-	l.draws++
-	return counter.Start, nil
+func (l *emptyLedger) Draw(_ context.Context, counter engine.Counter, count int64) (int64, error) {
+	l.drawn[counter.Name] += count
+	return counter.Start + l.drawn[counter.Name] - count, nil
 }
 
 func (l *emptyLedger) Number(context.Context, string, string, int64) (engine.NumberRecord, bool, error) {
@@ -65,7 +65,7 @@ func (l *emptyLedger) Documents(context.Context, engine.DocumentQuery) ([]engine
 }
 
 func process(component engine.Component, body string) (*recorder, error) {
-	step := &recorder{}
+	step := &recorder{ledger: emptyLedger{drawn: map[string]int64{}}}
 	return step, component.Process(context.Background(), step, engine.Message{Body: []byte(body)})
 }
 
@@ -138,7 +138,7 @@ func TestABadInvoiceIsSetAsideAndCanBeCorrected(t *testing.T) {
 		if len(step.ledger.spent.Documents) != 1 || step.ledger.spent.Documents[0].Key != "INV-20456" || step.ledger.spent.Documents[0].Position != "0001" {
 			t.Errorf("%s: claimed %+v", c[1], step.ledger.spent.Documents)
 		}
-		if again := assemble(t, "", string(step.asides[0].Body)); len(again.asides) != 1 || again.ledger.draws > 0 || again.ledger.spent != nil || again.emitted != nil {
+		if again := assemble(t, "", string(step.asides[0].Body)); len(again.asides) != 1 || len(again.ledger.drawn) > 0 || again.ledger.spent != nil || again.emitted != nil {
 			t.Errorf("%s: alone, it must be set aside again and take no number", c[1])
 		}
 	}
@@ -227,15 +227,52 @@ func BenchmarkEdi810Assembler10k(b *testing.B) {
 	benchmark(b, invoiceAssembler(b, ""), batchOf(invoices...))
 }
 
-func BenchmarkX12Assembler100k(b *testing.B) {
+func BenchmarkX12Assembler100k(b *testing.B) { benchmark(b, setAssembler(b), setText(100_000)) }
+
+func setAssembler(t testing.TB) *edi.X12Assembler {
 	agreement, err := partner.Plain("YOURCO", "NORTHMART", false, nil)
 	if err != nil {
-		b.Fatal(err)
+		t.Fatal(err)
 	}
+	return &edi.X12Assembler{Agreement: agreement}
+}
+
+func setText(count int) string {
 	var sets strings.Builder
-	for i := range 100_000 {
+	for i := range count {
 		fmt.Fprintf(&sets, "ST*810~\nBIG*20260605*INV-%d**0045007712***DI~\nREF*IA*440871~\nN1*ST*Store 42*92*0042~\nITD*01*3*****30~\n%sTDS*45900~\nCTT*3~\n",
 			i, strings.Repeat("IT1*1*1200*EA*0.1275**VN*BLT-0375*UP*012345000017~\nPID*F****Hex bolt, zinc~\n", 3))
 	}
-	benchmark(b, &edi.X12Assembler{Agreement: agreement}, sets.String())
+	return sets.String()
+}
+
+func TestALargeBatchKeepsEverySetInOrder(t *testing.T) {
+	const count = 3000
+	step, err := process(setAssembler(t), setText(count))
+	if err != nil || len(step.ledger.spent.Documents) != count {
+		t.Fatalf("got %v, with %d set aside", err, len(step.asides))
+	}
+	for i, document := range step.ledger.spent.Documents {
+		if document.Key != fmt.Sprint("INV-", i) || document.Position != fmt.Sprintf("%04d", i+1) {
+			t.Fatalf("document %d is %+v", i, document)
+		}
+	}
+	if _, err := process(setAssembler(t), setText(count)+"BIG*"); err == nil || !strings.Contains(err.Error(), "line 39001") {
+		t.Errorf("got %v, want an error on line 39001", err)
+	}
+}
+
+func TestEachKindOfSetGetsItsOwnGroup(t *testing.T) {
+	const order = "ST*850~BEG*00*SA*INV-0**20260602~PO1*1*1*EA*1**VN*A~"
+	step, err := process(setAssembler(t), setText(1)+order+strings.Replace(setText(1), "INV-0", "INV-1", 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, document := range step.ledger.spent.Documents {
+		got = append(got, fmt.Sprintf("%s %s %d %s", document.Kind, document.Key, document.Group, document.Position))
+	}
+	if want := "810 INV-0 1 0001, 850 INV-0 2 0003, 810 INV-1 1 0002"; strings.Join(got, ", ") != want || len(step.ledger.spent.Also) != 2 {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -104,6 +104,16 @@ func (s scope) written(code *xpath.Code, expr hcl.Expression) emitter {
 				r.writer.text(value)
 			}
 		}
+	case code.Kind == xpath.Numeric:
+		number := code.Number
+		return func(r *run, n xpath.Item, at place) {
+			value := number(&r.Context, n)
+			if r.site, r.node = site, n; at == inObject || !value.Finite() {
+				r.writeScalar(xpath.Value{Kind: xpath.Numeric, Number: value}, at)
+			} else {
+				r.writer.number(value.Decimal)
+			}
+		}
 	}
 	return func(r *run, n xpath.Item, at place) {
 		mark := r.Mark()

@@ -82,26 +82,30 @@ func (s scope) numeral(expr hcl.Expression) decimal.Decimal {
 	return number
 }
 
-// scalar makes code fail unless it gives one value.
-func (s scope) scalar(code *xpath.Code, expr hcl.Expression) *xpath.Code {
-	if code.Kind.IsScalar() {
-		return code
-	}
+// scalar converts what code gives, which must be one value.
+func scalar[T any](s scope, code *xpath.Code, expr hcl.Expression, convert func(*xpath.Context, xpath.Value) T) xpath.Eval[T] {
 	site, subject := s.Site, s.spelling(expr)
-	return xpath.ValueCode(xpath.Dynamic, func(c *xpath.Context, n xpath.Item) xpath.Value {
-		value := c.Single(code.Value(c, n), site, subject, n)
-		if value.IsNull() {
-			c.Fail(site, n, "%s is null where a value is needed", subject)
+	return func(c *xpath.Context, n xpath.Item) T {
+		mark := c.Mark()
+		value := code.Value(c, n)
+		if value.Kind == xpath.Items || !value.Number.Finite() {
+			if value = c.Single(value, site, subject, n); value.IsNull() {
+				c.Fail(site, n, "%s is null where a value is needed", subject)
+			}
 		}
-		return value
-	})
+		c.Release(mark)
+		return convert(c, value)
+	}
 }
 
 func (s scope) text(code *xpath.Code, expr hcl.Expression) xpath.Eval[string] {
-	if code.Kind == xpath.Numeric {
+	switch code.Kind {
+	case xpath.Text, xpath.Boolean:
+		return code.Text
+	case xpath.Numeric:
 		return xpath.NumberCode(s.Finite(code.Number)).Text
 	}
-	return s.scalar(code, expr).Text
+	return scalar(s, code, expr, (*xpath.Context).TextOf)
 }
 
 func (s scope) number(code *xpath.Code, expr hcl.Expression) *xpath.Code {
@@ -114,7 +118,10 @@ func (s scope) number(code *xpath.Code, expr hcl.Expression) *xpath.Code {
 		}
 		return code
 	}
-	return xpath.NumberCode(s.Finite(s.scalar(code, expr).Number))
+	if code.Kind.IsScalar() {
+		return xpath.NumberCode(s.Finite(code.Number))
+	}
+	return xpath.NumberCode(s.Finite(scalar(s, code, expr, (*xpath.Context).NumberOf)))
 }
 
 // condition compiles a test. Quoted text is a path, as in XSLT's test attribute.

@@ -67,7 +67,7 @@ func (s Scope) childStep(test nodeTest) *Code {
 	listed := *code
 	code.direct = true
 	code.Only = func(c *Context, n Item) Item {
-		if IsAtom(n) || c.isLarge(n) {
+		if IsAtom(n) || c.isLarge(n) && c.isWide(n) {
 			return listed.Only(c, n)
 		}
 		name := c.names[slot]

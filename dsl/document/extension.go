@@ -1,0 +1,11 @@
+package document
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+var formatsByExtension = map[string]Format{".xml": XML, ".json": JSON, ".edi": X12, ".x12": X12, ".txt": Text}
+
+// FormatOfName returns the format that a file's extension shows, or "".
+func FormatOfName(path string) Format { return formatsByExtension[strings.ToLower(filepath.Ext(path))] }

@@ -1,0 +1,102 @@
+package flowtest
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/engine"
+)
+
+// A given is a message that a test supplies.
+type given struct {
+	Body       *string           `hcl:"body"`
+	File       string            `hcl:"file,optional"`
+	Format     string            `hcl:"format,optional"`
+	Properties map[string]string `hcl:"properties,optional"`
+}
+
+// beside resolves a path against the folder of the test's file.
+func beside(at hcl.Range, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(at.Filename), path)
+}
+
+// message reads what a block gives, which is nil if it has neither a body nor a file.
+func (r *reader) message(g given, at hcl.Range, declared document.Format) *engine.Message {
+	message := &engine.Message{Format: cmp.Or(r.format(g.Format, at), declared, document.FormatOfName(g.File)), Properties: g.Properties}
+	switch {
+	case g.Body != nil && g.File != "":
+		r.errorf(at, "Two bodies", "Give either body or file.")
+	case g.Body != nil:
+		message.Body = []byte(*g.Body)
+	case g.File != "":
+		var err error
+		if message.Body, err = os.ReadFile(beside(at, g.File)); err != nil {
+			r.errorf(at, "Unreadable file", "%s A path is read from the test's folder.", source.Sentence(err))
+		}
+	default:
+		return nil
+	}
+	return message
+}
+
+func (r *reader) format(name string, at hcl.Range) document.Format {
+	formats := []string{string(document.JSON), string(document.XML), string(document.X12), string(document.Text)}
+	if name != "" && !slices.Contains(formats, name) {
+		r.errorf(at, "Invalid format", "The format cannot be %q.%s", name, source.Suggest(name, formats))
+	}
+	return document.Format(name)
+}
+
+// wanted is what a test expects of a body.
+type wanted struct {
+	Body     *string  `hcl:"body"`
+	File     string   `hcl:"file,optional"`
+	Contains []string `hcl:"contains,optional"`
+	Lacks    []string `hcl:"lacks,optional"`
+}
+
+func (r *reader) checkWanted(w wanted, at hcl.Range) {
+	if w.Body != nil && w.File != "" {
+		r.errorf(at, "Two bodies", "Give either body or file.")
+	}
+	if slices.Contains(w.Contains, "") {
+		r.errorf(at, "Invalid contains", "Everything contains the empty text. Remove it.")
+	}
+}
+
+// normalized takes out what editors and checkouts change unasked: the encoding, and the line ends.
+// JSON is laid out, which keeps the spelling of its numbers and the order of its keys.
+func normalized(body []byte, format document.Format) string {
+	if text, err := source.Text(body); err == nil {
+		body = text
+	}
+	if format == document.JSON {
+		body = indented(body)
+	}
+	return string(bytes.TrimRight(bytes.ReplaceAll(body, []byte("\r\n"), []byte("\n")), "\n")) + "\n"
+}
+
+// inLines breaks up a document that is written on one line, for a diff.
+func inLines(text string) string {
+	if strings.Count(text, "\n") > 2 {
+		return text
+	}
+	if strings.HasPrefix(text, "ISA") && len(text) > isaLength {
+		terminator := text[isaLength-1 : isaLength]
+		return strings.TrimRight(strings.ReplaceAll(text, terminator, terminator+"\n"), "\n") + "\n"
+	}
+	return strings.ReplaceAll(text, "><", ">\n<")
+}
+
+const isaLength = 106

@@ -1,0 +1,103 @@
+package flowtest
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/codec"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/mapping"
+	"example.com/waybill/dsl/source"
+)
+
+type mapTest struct {
+	Map      string            `hcl:"map"`
+	MapAt    hcl.Range         `hcl:"map,attr_value_range"`
+	Params   map[string]string `hcl:"params,optional"`
+	ParamsAt hcl.Range         `hcl:"params,attr_value_range"`
+	Input    struct {
+		At    hcl.Range `hcl:",def_range"`
+		Given given     `hcl:",remain"`
+	} `hcl:"input,block"`
+	Expect struct {
+		At     hcl.Range `hcl:",def_range"`
+		Format string    `hcl:"format,optional"`
+		Error  string    `hcl:"error,optional"`
+		Wanted wanted    `hcl:",remain"`
+	} `hcl:"expect,block"`
+}
+
+func (r *reader) readMapTests(dir string) {
+	// Loading the project has reported any mistake in the maps.
+	library, _ := mapping.LoadDir(dir)
+	r.readFolder("maps", filepath.Join(dir, "tests"), func(t *Test, body *hclsyntax.Body) {
+		var written mapTest
+		if !r.decode(body, &written) {
+			return
+		}
+		if m := library.Maps[written.Map]; m != nil {
+			r.readMapTest(t, written, m)
+		} else {
+			r.errorf(written.MapAt, "Unknown map", "There is no map %q.%s", written.Map, source.Suggest(written.Map, slices.Collect(maps.Keys(library.Maps))))
+		}
+	})
+}
+
+func (r *reader) readMapTest(t *Test, written mapTest, m *mapping.Map) {
+	from, to, declared := r.project.Codecs(m)
+	if !declared && len(r.options.Flows) > 0 {
+		return
+	}
+	var params []string
+	for _, param := range m.Params {
+		params = append(params, param.Name)
+	}
+	for name := range written.Params {
+		if !slices.Contains(params, name) {
+			r.errorf(written.ParamsAt, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, params))
+		}
+	}
+	expect, want := written.Expect, written.Expect.Wanted
+	r.checkWanted(want, expect.At)
+	if wantsOutput := want.Body != nil || want.File != "" || len(want.Contains)+len(want.Lacks) > 0; wantsOutput == (expect.Error != "") {
+		r.errorf(expect.At, "Invalid expectation", "Expect either an output, with body, file, contains or lacks, or else an error.")
+	}
+	input := r.message(written.Input.Given, written.Input.At, from.Format)
+	if input == nil || input.Format == "" || input.Properties != nil {
+		r.errorf(written.Input.At, "Invalid input", `Give a body or a file and, unless a flow or the file's name says it, a format such as "xml". A map reads no properties.`)
+		return
+	}
+	if input.Format != from.Format {
+		from = codec.Codec{Format: input.Format}
+	}
+	if format := cmp.Or(r.format(expect.Format, expect.At), to.Format, document.FormatOfName(want.File), document.JSON); format != to.Format {
+		to = codec.Codec{Format: format}
+	}
+	program, diags := m.Compile(to)
+	r.report(diags)
+	t.run = func(_ context.Context, v *verdict) error {
+		var output []byte
+		tree, err := from.Parse(input.Body)
+		if err == nil {
+			output, err = program.Run(tree, written.Params)
+		}
+		switch {
+		case expect.Error == "" && err == nil:
+			v.checkBody(expect.At, "the output", want, output, to.Format)
+		case expect.Error == "":
+			return err
+		case err == nil:
+			v.failf(expect.At, "the map did not fail. It gave:\n%s", excerpt(inLines(normalized(output, to.Format))))
+		case !strings.Contains(err.Error(), expect.Error):
+			v.failf(expect.At, "the error does not contain %q. It is:\n%v", expect.Error, err)
+		}
+		return nil
+	}
+}

@@ -1,0 +1,64 @@
+package flowtest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/store"
+)
+
+// observed is what happened in one run.
+type observed struct {
+	sent, alerts []delivery
+	parked       []engine.Parked
+	resumed      int
+	// failed and answered count how often each block has been used.
+	failed     map[*failBlock]int
+	answered   map[*respondBlock]int
+	unanswered error
+}
+
+// A delivery is a message that left through a stand-in.
+type delivery struct {
+	engine.Message
+	port     string
+	backup   bool
+	settings map[string]string
+	alert    *dsl.Failure
+}
+
+func (d delivery) String() string {
+	if d.alert != nil {
+		return fmt.Sprintf("%s from %s: %s", d.alert.Kind, d.alert.Port, d.alert.Description)
+	}
+	firstLine, _, _ := strings.Cut(string(d.Body), "\n")
+	return fmt.Sprintf("%s of %d bytes: %s", cmp.Or(d.Type, "a message"), len(d.Body), firstLine)
+}
+
+func (s *stage) record(d delivery) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if d.alert != nil {
+		s.seen.alerts = append(s.seen.alerts, d)
+	} else {
+		s.seen.sent = append(s.seen.sent, d)
+	}
+}
+
+func (s *stage) observe(event engine.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.steps++
+	parked := event.Parked
+	if state := store.State(event.Outcome); event.Error != "" && state != store.Retrying && !slices.ContainsFunc(parked, func(p engine.Parked) bool { return p.ID == event.Delivery }) {
+		parked = append(slices.Clip(parked), engine.Parked{Port: event.Port, State: state, Cause: event.Error})
+	}
+	for _, part := range parked {
+		part.Port = strings.TrimPrefix(part.Port, s.application.Name+"/")
+		s.seen.parked = append(s.seen.parked, part)
+	}
+}

@@ -1,0 +1,207 @@
+package flowtest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/engine"
+	"example.com/waybill/engine/operations"
+	"example.com/waybill/engine/store"
+)
+
+const (
+	// These end the test of a flow whose messages go round for ever.
+	turnLimit = 1000
+	timeLimit = 5 * time.Minute
+
+	operator = "the test"
+)
+
+// A stage is one test's flow and store. The engine's ports would race for control numbers and ids, so here they take
+// turns: all are held but one, and an engine runs until that one has nothing left to do.
+type stage struct {
+	project     *dsl.Project
+	application *dsl.Application
+	store       *store.Store
+	// rules holds each batch's own rules, which it has only during its turn.
+	rules map[*dsl.Port]dsl.Batch
+
+	run      *runBlock
+	arriving *receiveBlock
+
+	mu                 sync.Mutex
+	seen               *observed
+	steps              int
+	caller             int64
+	runIDs, messageIDs map[int64]int64
+}
+
+func play(ctx context.Context, options dsl.LoadOptions, runs []*runBlock, v *verdict) (err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, fmt.Errorf("the flow was still busy after %s", timeLimit))
+	defer cancel()
+	// Each test changes the model, so each loads its own.
+	project, diagnostics := dsl.Load(options)
+	if diagnostics.HasErrors() {
+		return diagnostics.Err()
+	}
+	dir, err := os.MkdirTemp("", "waybill-test-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	s := &stage{project: project, application: project.Applications[0], rules: map[*dsl.Port]dsl.Batch{}, runIDs: map[int64]int64{}, messageIDs: map[int64]int64{}}
+	if s.store, err = store.Open(ctx, store.Options{Location: filepath.Join(dir, "store.db"), Run: true}); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, s.store.Close()) }()
+	if err := s.prepare(ctx, runs[0]); err != nil {
+		return err
+	}
+	for _, run := range runs {
+		s.run, s.seen = run, &observed{failed: map[*failBlock]int{}, answered: map[*respondBlock]int{}}
+		if err := s.perform(ctx); err != nil {
+			return err
+		}
+		// What follows a run that went wrong would only repeat its failure.
+		if err := s.judge(ctx, v); err != nil || len(v.failures) > 0 {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *stage) prepare(ctx context.Context, first *runBlock) error {
+	s.replaceAdapters()
+	for _, port := range s.application.Ports {
+		if port.Batch != nil {
+			s.rules[port] = *port.Batch
+			holdBatch(port)
+		}
+	}
+	// The first engine registers the ports.
+	s.run = first
+	if _, err := s.runEngine(ctx); err != nil {
+		return err
+	}
+	for _, port := range s.application.Ports {
+		var err error
+		if sends(port) {
+			err = s.store.SetStopped(ctx, operator, port.Key(), true)
+		} else if port.Batch != nil {
+			err = s.startSchedule(ctx, port)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// startSchedule makes a batch count its slots from the test's time, not the machine's.
+func (s *stage) startSchedule(ctx context.Context, batch *dsl.Port) error {
+	state, err := s.store.Port(ctx, batch.Key())
+	if err != nil {
+		return err
+	}
+	return s.store.Commit(ctx, &store.Commit{Slot: &store.Slot{Port: batch.Key(), Release: true, From: state.Released, To: s.run.now}})
+}
+
+// holdBatch lets a batch collect but not release. Stopping it would also make it pass over its scheduled slots.
+func holdBatch(port *dsl.Port) {
+	port.Batch.From, port.Batch.Schedule = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC), nil
+}
+
+// perform follows each message to its end before the next arrives.
+func (s *stage) perform(ctx context.Context) error {
+	if s.run.Resume {
+		resumed, err := operations.New(s.store).Resume(ctx, operator, operations.Selection{All: true})
+		if err != nil {
+			return err
+		}
+		s.seen.resumed = resumed.Count
+	}
+	// The clock may have moved, or work been resumed.
+	if s.run.Resume || len(s.rules) > 0 {
+		if err := s.settle(ctx); err != nil {
+			return err
+		}
+	}
+	for _, block := range s.run.Receive {
+		s.arriving, s.caller = block, 0
+		if err := errors.Join(s.settle(ctx), s.takeReply(ctx, block.Port)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settle gives turns, in the order in which the ports are written, until a whole round changes nothing.
+func (s *stage) settle(ctx context.Context) error {
+	waiting, err := s.runEngine(ctx)
+	s.arriving = nil
+	for turns, before := 0, -1; err == nil && s.steps != before; {
+		before = s.steps
+		for _, port := range s.application.Ports {
+			if err == nil && (port.Batch != nil || sends(port) && slices.Contains(waiting, port.Key())) {
+				waiting, err = s.turn(ctx, port)
+				turns++
+			}
+		}
+		if turns > turnLimit {
+			return fmt.Errorf("the ports had taken %d turns and were still passing messages on; does the flow have a loop?", turnLimit)
+		}
+	}
+	return err
+}
+
+func (s *stage) turn(ctx context.Context, port *dsl.Port) (waiting []string, err error) {
+	if port.Batch != nil {
+		*port.Batch = s.rules[port]
+		defer holdBatch(port)
+		return s.runEngine(ctx)
+	}
+	if err := s.store.SetStopped(ctx, operator, port.Key(), false); err != nil {
+		return nil, err
+	}
+	if waiting, err = s.runEngine(ctx); err != nil {
+		return nil, err
+	}
+	return waiting, s.store.SetStopped(ctx, operator, port.Key(), true)
+}
+
+func (s *stage) runEngine(ctx context.Context) (waiting []string, err error) {
+	e, err := engine.New(engine.Options{Store: s.store, Project: s.project, Now: func() time.Time { return s.run.now }, Observe: s.observe})
+	if err != nil {
+		return nil, err
+	}
+	summary, err := e.RunOnce(ctx)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	for port, problem := range summary.Problems {
+		err = errors.Join(err, fmt.Errorf("%s: %s", port, problem))
+	}
+	return summary.Waiting, err
+}
+
+// takeReply counts the answer of a two-way receive port as something that it sent.
+func (s *stage) takeReply(ctx context.Context, port string) error {
+	if s.caller == 0 {
+		return nil
+	}
+	reply, found, err := s.store.Reply(ctx, s.caller)
+	if err != nil || !found || reply.Error != "" {
+		return err
+	}
+	body, err := s.store.Read(ctx, reply.Body)
+	s.record(delivery{Message: engine.Message{Format: document.Format(reply.Format), Body: body}, port: port})
+	return err
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -54,6 +55,30 @@ func TestTheExampleExtractReturnsEachInvoiceOnce(t *testing.T) {
 		equal(t, night.name+": "+strings.Join(got, ", "), night.name+": "+night.want)
 	}
 	equal(t, query(t, database, "SELECT LastExportedId FROM ExportWatermark"), `[{"LastExportedId":16}]`)
+}
+
+func TestTheExampleExtractKeepsPartnersApart(t *testing.T) {
+	database := invoiceDatabase(t)
+	command := Command{Procedure: "dbo.GetApprovedInvoices"}
+	extract := caller(t, database, command, "Partner")
+	_, err := send(t, extract, "HARBORLINE")
+	adaptertest.Expect(t, err, permanent, "no row for this partner")
+	_, err = send(t, caller(t, database, command, "Partnr"), "HARBORLINE")
+	adaptertest.Expect(t, err, permanent, "no parameter @Partnr")
+
+	query(t, database, `INSERT INTO PartnerCustomers VALUES ('H', 'HARBORLINE');
+		INSERT INTO ApprovedInvoices VALUES (NULL, 'INV-7', 'PO', 'H', 'Name', 1), (NULL, 'INV-8', 'PO', 'NEW', 'Name', 1)`)
+	for _, partner := range []string{"RETAILCO", "HARBORLINE"} {
+		_, err = send(t, extract, partner)
+		adaptertest.Expect(t, err, permanent, "missing from PartnerCustomers")
+	}
+
+	query(t, database, "INSERT INTO PartnerCustomers VALUES ('NEW', 'HARBORLINE')")
+	for partner, want := range map[string]string{"RETAILCO": "INV-20455 INV-20455 INV-20456", "HARBORLINE": "INV-7 INV-8"} {
+		body, err := send(t, extract, partner)
+		adaptertest.Must(t, err)
+		equal(t, strings.Join(regexp.MustCompile(`INV-\d+`).FindAllString(body, -1), " "), want)
+	}
 }
 
 func TestTheExampleCounter(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"example.com/waybill/dsl"
@@ -48,6 +50,29 @@ func (a *SQLite) script(command *Command) (string, error) {
 	return string(data), err
 }
 
+var (
+	defaultLine   = regexp.MustCompile(`(?m)^-- @(\w+) = '([^'\n]*)'\s*$`)
+	usedParameter = regexp.MustCompile(`@[\pL\pN_]+`)
+)
+
+// withDefaults adds the values of lines such as -- @Partner = 'RETAILCO' after the given ones, which are found first.
+// A script with defaults refuses a parameter that it does not use, or a misspelt name would quietly get the default.
+func withDefaults(script string, given []parameter) ([]parameter, error) {
+	all := slices.Clone(given)
+	for _, match := range defaultLine.FindAllStringSubmatch(script, -1) {
+		all = append(all, parameter{match[1], match[2]})
+	}
+	if len(all) > len(given) {
+		used := usedParameter.FindAllString(script, -1)
+		for _, p := range given {
+			if !slices.Contains(used, "@"+p.name) {
+				return nil, fmt.Errorf("the script has no parameter @%s", p.name)
+			}
+		}
+	}
+	return all, nil
+}
+
 // sqliteFile opens the file for each call, so that one that was replaced or removed is never written to.
 type sqliteFile struct {
 	*SQLite
@@ -83,6 +108,9 @@ type sqliteTransaction struct {
 
 func (t *sqliteTransaction) run(ctx context.Context, command *Command, parameters []parameter, rows *response) error {
 	script, err := t.file.script(command)
+	if err == nil {
+		parameters, err = withDefaults(script, parameters)
+	}
 	if err != nil {
 		return engine.Permanent(err)
 	}

@@ -26,6 +26,7 @@ send_port "ControlNumberDraw" {
   }
 }
 
+# The procedure gives RETAILCO's invoices. A flow for another partner must say parameters = { Partner = "..." }.
 send_port "InvoiceExtract" {
   subscription = "Config.PortName == 'ControlNumberDraw'"
   way          = "two"

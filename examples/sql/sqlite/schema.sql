@@ -39,6 +39,22 @@ CREATE TABLE ExportedInvoices (
     PRIMARY KEY (InvoiceNumber, PoNumber, CustomerId, Total)
 ) WITHOUT ROWID;
 
+-- Whose invoices are whose. It may stay empty while RETAILCO is the only partner.
+CREATE TABLE PartnerCustomers (
+    CustomerId TEXT NOT NULL PRIMARY KEY,
+    Partner    TEXT NOT NULL
+) WITHOUT ROWID;
+
+-- The headers that have not been exported. Once there is a second partner, an unlisted customer's have no Partner.
+CREATE VIEW UnexportedInvoices AS
+SELECT i.InvoiceSeq, i.InvoiceNumber, i.CustomerId,
+       coalesce(c.Partner, (SELECT 'RETAILCO' WHERE NOT EXISTS (SELECT 1 FROM PartnerCustomers WHERE Partner <> 'RETAILCO'))) AS Partner
+FROM ApprovedInvoices i
+LEFT JOIN PartnerCustomers c ON c.CustomerId = i.CustomerId
+WHERE NOT EXISTS (
+    SELECT 1 FROM ExportedInvoices e
+    WHERE (e.InvoiceNumber, e.PoNumber, e.CustomerId, e.Total) = (i.InvoiceNumber, i.PoNumber, i.CustomerId, i.Total));
+
 -- SQLite stores an unquoted 61.20 as '61.2'. These pad an amount to two places, and never round it.
 CREATE TRIGGER PadTotal AFTER INSERT ON ApprovedInvoices
 WHEN NEW.Total GLOB '*.[0-9]' OR NEW.Total GLOB '*[0-9]' AND NEW.Total NOT GLOB '*[^0-9-]*'
@@ -54,15 +70,21 @@ BEGIN
     WHERE InvoiceNumber = NEW.InvoiceNumber AND LineNo = NEW.LineNo;
 END;
 
--- Only a trigger can raise an error, so GetNextControlNumber inserts into this view to do so.
-CREATE VIEW UnknownPartner AS SELECT NULL AS Partner WHERE 0;
-CREATE TRIGGER RefuseUnknownPartner INSTEAD OF INSERT ON UnknownPartner
+-- Only a trigger can raise an error, so the procedures insert into this view to do so.
+CREATE VIEW Refusal AS SELECT NULL AS Reason WHERE 0;
+CREATE TRIGGER Refuse INSTEAD OF INSERT ON Refusal
 BEGIN
-    SELECT RAISE(ABORT, 'ControlNumbers has no row for this partner');
+    SELECT CASE NEW.Reason
+        WHEN 'no counter' THEN RAISE(ABORT, 'ControlNumbers has no row for this partner')
+        WHEN 'no customers' THEN RAISE(ABORT, 'PartnerCustomers has no row for this partner')
+        ELSE RAISE(ABORT, 'A customer is missing from PartnerCustomers: see UnexportedInvoices where Partner is NULL')
+    END;
 END;
 
 INSERT INTO ControlNumbers (Partner) VALUES ('RETAILCO');
 INSERT INTO ExportWatermark (FeedName) VALUES ('InvoiceOut');
+
+INSERT INTO PartnerCustomers (CustomerId, Partner) VALUES ('C-2201', 'RETAILCO');
 
 INSERT INTO ApprovedInvoices (InvoiceNumber, PoNumber, CustomerId, CustomerName, Total) VALUES
     ('INV-20455', 'PO-7714', 'C-2201', 'Brams Outdoor BV', '3573.00'),

@@ -22,12 +22,14 @@ GO
 
 DROP PROCEDURE IF EXISTS dbo.GetApprovedInvoices;
 GO
--- Returns a row for each line of each invoice that is due, and records those invoices as exported.
-CREATE PROCEDURE dbo.GetApprovedInvoices AS
+-- Returns a row for each line of each invoice that is due to @Partner, and records those invoices as exported.
+CREATE PROCEDURE dbo.GetApprovedInvoices @Partner VARCHAR(30) = 'RETAILCO' AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT ON;
     DECLARE @lock INT, @mark BIGINT;
+    IF @Partner <> 'RETAILCO' AND NOT EXISTS (SELECT 1 FROM dbo.PartnerCustomers WHERE Partner = @Partner)
+        THROW 50003, 'PartnerCustomers has no row for this partner', 1;
     CREATE TABLE #Due (
         InvoiceSeq BIGINT NOT NULL PRIMARY KEY,
         InvoiceNumber VARCHAR(40) COLLATE DATABASE_DEFAULT, PoNumber VARCHAR(40), CustomerId VARCHAR(40),
@@ -44,18 +46,16 @@ BEGIN
     DELETE FROM dbo.ExportedInvoices
     WHERE HadLines = 0 AND InvoiceNumber IN (SELECT InvoiceNumber FROM dbo.ApprovedInvoiceLines);
 
+    -- Guessing could bill the wrong partner, and passing over it would bill nobody.
+    IF EXISTS (SELECT 1 FROM dbo.UnexportedInvoices WHERE Partner IS NULL)
+        THROW 50004, 'A customer is missing from PartnerCustomers: see UnexportedInvoices where Partner is NULL', 1;
+
     -- One header for each number. A copy of it is never due; a header that differs is due in the next extract.
     -- The headers are copied, so that what is recorded is what is returned, whatever commits meanwhile.
     INSERT INTO #Due (InvoiceSeq, InvoiceNumber, PoNumber, CustomerId, CustomerName, Total)
     SELECT InvoiceSeq, InvoiceNumber, PoNumber, CustomerId, CustomerName, Total
     FROM dbo.ApprovedInvoices
-    WHERE InvoiceSeq IN (
-        SELECT MIN(i.InvoiceSeq) FROM dbo.ApprovedInvoices i
-        WHERE NOT EXISTS (
-            SELECT 1 FROM dbo.ExportedInvoices e
-            WHERE e.InvoiceNumber = i.InvoiceNumber AND e.PoNumber = i.PoNumber
-              AND e.CustomerId = i.CustomerId AND e.Total = i.Total)
-        GROUP BY i.InvoiceNumber);
+    WHERE InvoiceSeq IN (SELECT MIN(InvoiceSeq) FROM dbo.UnexportedInvoices WHERE Partner = @Partner GROUP BY InvoiceNumber);
 
     INSERT INTO dbo.ExportedInvoices (InvoiceNumber, PoNumber, CustomerId, Total, HadLines)
     SELECT d.InvoiceNumber, d.PoNumber, d.CustomerId, d.Total,

@@ -40,10 +40,32 @@ CREATE TABLE dbo.ExportedInvoices (
     PRIMARY KEY (InvoiceNumber, PoNumber, CustomerId, Total)
 );
 
+-- Whose invoices are whose. It may stay empty while RETAILCO is the only partner.
+CREATE TABLE dbo.PartnerCustomers (
+    CustomerId VARCHAR(40) NOT NULL PRIMARY KEY,
+    Partner    VARCHAR(30) NOT NULL
+);
+GO
+
+-- The headers that have not been exported. Once there is a second partner, an unlisted customer's have no Partner.
+CREATE VIEW dbo.UnexportedInvoices AS
+SELECT i.InvoiceSeq, i.InvoiceNumber, i.CustomerId,
+       CASE WHEN c.Partner IS NOT NULL THEN c.Partner
+            WHEN NOT EXISTS (SELECT 1 FROM dbo.PartnerCustomers WHERE Partner <> 'RETAILCO') THEN 'RETAILCO' END AS Partner
+FROM dbo.ApprovedInvoices i
+LEFT JOIN dbo.PartnerCustomers c ON c.CustomerId = i.CustomerId
+WHERE NOT EXISTS (
+    SELECT 1 FROM dbo.ExportedInvoices e
+    WHERE e.InvoiceNumber = i.InvoiceNumber AND e.PoNumber = i.PoNumber
+      AND e.CustomerId = i.CustomerId AND e.Total = i.Total);
+GO
+
 INSERT INTO dbo.ControlNumbers (Partner) VALUES ('RETAILCO');
 INSERT INTO dbo.ExportWatermark (FeedName) VALUES ('InvoiceOut');
 
--- Sample invoices. Leave these two statements out of a production database.
+-- Sample invoices. Leave these three statements out of a production database.
+INSERT INTO dbo.PartnerCustomers (CustomerId, Partner) VALUES ('C-2201', 'RETAILCO');
+
 INSERT INTO dbo.ApprovedInvoices (InvoiceNumber, PoNumber, CustomerId, CustomerName, Total) VALUES
     ('INV-20455', 'PO-7714', 'C-2201', N'Brams Outdoor BV', 3573.00),
     ('INV-20456', 'PO-7720', 'C-2201', N'Brams Outdoor BV', 612.00);

@@ -1,18 +1,20 @@
--- Returns a row for each line of each invoice that is due, and records those invoices as exported.
+-- Returns a row for each line of each invoice that is due to @Partner, and records those invoices as exported.
+-- @Partner = 'RETAILCO'
+
+INSERT INTO Refusal SELECT 'no customers' WHERE @Partner <> 'RETAILCO' AND @Partner NOT IN (SELECT Partner FROM PartnerCustomers);
 
 -- An invoice that was exported before its lines were entered is due again.
 DELETE FROM ExportedInvoices
 WHERE NOT HadLines
   AND EXISTS (SELECT 1 FROM ApprovedInvoiceLines l WHERE l.InvoiceNumber = ExportedInvoices.InvoiceNumber);
 
+-- Guessing could bill the wrong partner, and passing over it would bill nobody.
+INSERT INTO Refusal SELECT 'no partner' FROM UnexportedInvoices WHERE Partner IS NULL LIMIT 1;
+
 -- One header for each number. A copy of it is never due; a header that differs is due in the next extract.
 CREATE TEMP TABLE Due (InvoiceSeq INTEGER PRIMARY KEY);
 INSERT INTO Due
-SELECT min(InvoiceSeq) FROM ApprovedInvoices i
-WHERE NOT EXISTS (
-    SELECT 1 FROM ExportedInvoices e
-    WHERE (e.InvoiceNumber, e.PoNumber, e.CustomerId, e.Total) = (i.InvoiceNumber, i.PoNumber, i.CustomerId, i.Total))
-GROUP BY InvoiceNumber;
+SELECT min(InvoiceSeq) FROM UnexportedInvoices WHERE Partner = @Partner GROUP BY InvoiceNumber;
 
 SELECT date('now') AS BatchDate,
        i.InvoiceNumber, i.PoNumber, i.CustomerId, i.CustomerName, i.Total,

@@ -1,7 +1,7 @@
 GO ?= go
 export CGO_ENABLED = 0
 
-.PHONY: build run test lint torture bench
+.PHONY: build run test lint dist torture bench
 
 build:
 	$(GO) build -o bin/ ./cmd/engine
@@ -22,3 +22,21 @@ lint:
 # Thousands of faults against both invoice flows; see docs/guarantees.md.
 torture:
 	$(GO) run ./examples/torture $(TORTUREFLAGS)
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST ?= dist
+
+# An archive for each platform, with the manual, and SHA256SUMS.
+dist:
+	mkdir -p "$(DIST)" && rm -rf "$(DIST)"/waybill_*
+	set -e; for platform in $(PLATFORMS); do \
+		system=$${platform%/*}; processor=$${platform#*/}; name=waybill_$(VERSION)_$${system}_$$processor; \
+		mkdir -p "$(DIST)/$$name/examples"; \
+		GOOS=$$system GOARCH=$$processor $(GO) build -trimpath -o "$(DIST)/$$name/" \
+			-ldflags "-s -w -X example.com/waybill/cmd/engine/cli.version=$(VERSION)" ./cmd/engine; \
+		cp -R LICENSE docs "$(DIST)/$$name/"; \
+		cp -R examples/deploy "$(DIST)/$$name/examples/"; \
+		(cd "$(DIST)" && if [ $$system = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi && rm -r $$name); \
+	done
+	cd "$(DIST)" && $$(command -v sha256sum || echo shasum -a 256) waybill_* > SHA256SUMS

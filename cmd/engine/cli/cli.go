@@ -40,7 +40,7 @@ func Main(register ...func(*engine.Registry)) {
 	for _, add := range slices.Concat(plugins, register) {
 		add(a.registry)
 	}
-	os.Exit(a.execute(context.Background()))
+	os.Exit(supervise(a.execute))
 }
 
 func (a *app) execute(ctx context.Context) int {

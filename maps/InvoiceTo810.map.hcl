@@ -38,7 +38,9 @@ map "InvoiceTo810" {
         when(exists("description[. != '']"), segment("PID", { PID01 = "F", PID05 = value("description") })),
       ]),
 
-      segment("TDS", { TDS01 = n2(decimal("total")) }),
+      segment("TDS", {
+        TDS01 = decimal("total") == round(decimal("total"), 2) ? n2(decimal("total")) : fail("the total of ${value("number")} has a fraction of a cent")
+      }),
       when(decimal("tax", 0) != 0, segment("TXI", { TXI01 = "TX", TXI02 = decimal("tax") })),
       # Freight is a charge, and freight paid back is an allowance.
       when(decimal("freight", 0) > 0, segment("SAC", { SAC01 = "C", SAC02 = "D240", SAC05 = n2(decimal("freight")) })),

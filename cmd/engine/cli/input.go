@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,10 +12,6 @@ import (
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/document"
 )
-
-var formatsByExtension = map[string]document.Format{
-	".xml": document.XML, ".json": document.JSON, ".edi": document.X12, ".x12": document.X12, ".txt": document.Text,
-}
 
 // chooseFormat lets a flag override the format that a message type gives.
 func chooseFormat(declared codec.Codec, flag, value string) (codec.Codec, error) {
@@ -39,7 +34,7 @@ func readInput(command *cobra.Command, path string, declared codec.Codec, from s
 		return nil, err
 	}
 	if reader.Format == "" {
-		if reader.Format = formatsByExtension[strings.ToLower(filepath.Ext(path))]; reader.Format == "" {
+		if reader.Format = document.FormatOfName(path); reader.Format == "" {
 			return nil, usagef("the name %s does not show a format; add --from json, xml, x12 or text, or --flow for a flat file", path)
 		}
 	}

@@ -111,10 +111,8 @@ func (a *app) mapFormats(command *cobra.Command, m *mapping.Map) (from, to codec
 	if err != nil {
 		return from, to, err
 	}
-	for _, application := range project.Applications {
-		if source, target := application.MessageTypes[m.Source], application.MessageTypes[m.Target]; source != nil && target != nil {
-			return source.Codec, target.Codec, nil
-		}
+	if from, to, declared := project.Codecs(m); declared {
+		return from, to, nil
 	}
 	return from, to, fmt.Errorf("the map's source is %q and its target is %q, and the flow %s does not declare both message types",
 		m.Source, m.Target, strings.Join(a.flows, ", "))

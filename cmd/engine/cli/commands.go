@@ -27,6 +27,7 @@ var commands = []func(*app) *cobra.Command{
 	suspendedCommand,
 	terminateCommand,
 	testCommand,
+	treeCommand,
 	triggerCommand,
 	validateCommand,
 	x12Command,

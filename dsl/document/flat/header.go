@@ -26,7 +26,7 @@ func (p *parser) findHeader() error {
 		}
 		if err != nil {
 			// A title may hold a stray quote. If no header follows, this is the likeliest cause.
-			if best <= 0 {
+			if best < 0 {
 				best, fault = 0, err
 			}
 			continue

@@ -1,0 +1,70 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+)
+
+// PathSummary describes all the nodes at one path.
+type PathSummary struct {
+	Path      string `json:"id"`
+	Namespace string `json:"namespace,omitempty"`
+	Count     int    `json:"count"`
+	// Sample is the start of the first value that is not empty.
+	Sample string `json:"sample"`
+}
+
+type outlineEntry struct {
+	PathSummary
+	inner []*outlineEntry
+}
+
+// Outline lists the paths of the tree's elements and attributes, each followed by those inside it.
+// A JSON key whose arrays are all empty has the count 0.
+func (t *Tree) Outline() []PathSummary {
+	type step struct {
+		parent    *outlineEntry
+		name      NameID
+		attribute bool
+	}
+	type openEntry struct {
+		*outlineEntry
+		end int32
+	}
+	root, entries := &outlineEntry{}, map[step]*outlineEntry{}
+	open := []openEntry{{root, t.records[0].end}}
+	for i := int32(1); int(i) < len(t.records); i++ {
+		r := &t.records[i]
+		if kind := r.kind(); kind != ElementNode && kind != AttributeNode && kind != emptyArrayNode {
+			continue
+		}
+		for open[len(open)-1].end <= i {
+			open = open[:len(open)-1]
+		}
+		key := step{open[len(open)-1].outlineEntry, r.name(), r.kind() == AttributeNode}
+		entry := entries[key]
+		if entry == nil {
+			name, separator := t.Name(Node(i<<1)), "/"
+			if key.attribute {
+				separator = "/@"
+			}
+			entry = &outlineEntry{PathSummary: PathSummary{Path: key.parent.Path + separator + name.String(), Namespace: name.URI}}
+			entries[key], key.parent.inner = entry, append(key.parent.inner, entry)
+		}
+		if r.kind() != emptyArrayNode {
+			entry.Count++
+		}
+		if entry.Sample == "" && r.length > 0 {
+			entry.Sample = fmt.Sprintf("%.200s", strings.TrimSpace(t.ownText(r)))
+		}
+		open = append(open, openEntry{entry, r.end})
+	}
+	return root.appendInner([]PathSummary{})
+}
+
+func (e *outlineEntry) appendInner(paths []PathSummary) []PathSummary {
+	for _, inner := range e.inner {
+		paths = inner.appendInner(append(paths, inner.PathSummary))
+	}
+	return paths
+}

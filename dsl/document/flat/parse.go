@@ -144,7 +144,13 @@ func (p *parser) addFields(r *record) error {
 		if len(value) == 0 && f.valueType != textField {
 			continue
 		}
-		if node := p.builder.DecodedLeaf(p.fieldNames[f.id], p.rows.start, value); f.isNumber() {
+		var node document.Node
+		if start, found := p.rows.find(value); found {
+			node = p.builder.Leaf(p.fieldNames[f.id], start, start+len(value))
+		} else {
+			node = p.builder.DecodedLeaf(p.fieldNames[f.id], p.rows.start, value)
+		}
+		if f.isNumber() {
 			p.builder.SetType(node, document.Number)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // rows cuts a text into rows, and those into cells.
@@ -15,6 +16,7 @@ type rows struct {
 	text        string
 	csv         *csv.Reader
 	start, next int      // offsets of this row and of what follows it
+	searched    int      // the end of the last value that find found
 	cells       []string // without surrounding space; for fixed width, only the whole line as it is
 }
 
@@ -74,6 +76,19 @@ func (r *rows) split() (err error) {
 		r.cells = append(r.cells, cell)
 	}
 	return nil
+}
+
+// find returns an offset at which this row spells value, so that the tree need not hold a copy of it.
+// It looks only a little past the last value found, which keeps a wide row linear.
+func (r *rows) find(value []byte) (offset int, found bool) {
+	const slack = 64
+	from := max(r.searched, r.start)
+	distance := strings.Index(r.text[from:min(from+len(value)+slack, r.next)], unsafe.String(unsafe.SliceData(value), len(value)))
+	if distance < 0 {
+		return 0, false
+	}
+	r.searched = from + distance + len(value)
+	return from + distance, true
 }
 
 func (r *rows) errorf(format string, args ...any) error {

@@ -56,6 +56,7 @@ const (
 const profileText = `
 sandbox {}
 settings {
+  patience         = %[3]q
   run_at_start     = true
   tracking         = "errors"
   retry_interval   = "20ms"
@@ -69,11 +70,11 @@ settings {
 authentication "InvoiceDbSql" "sqlserver" { connection_string = env("TORTURE_DATABASE") }
 authentication "RetailcoSftp" "sftp" {
   host     = "127.0.0.1"
-  port     = %d
+  port     = %[1]d
   username = "yourco"
   password = env("TORTURE_PASSWORD")
-  host_key = %q
-  timeout  = %q
+  host_key = %[2]q
+  timeout  = %[3]q
 }
 authentication "O365Ops" "graph" {
   tenant_id        = "sandbox"

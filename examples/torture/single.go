@@ -16,7 +16,7 @@ const (
 	shortPatience = 300 * time.Millisecond
 	longPatience  = 30 * time.Second
 	// An engine that takes longer than this over a handful of invoices has hung.
-	roundLimit = 2 * time.Minute
+	roundLimit = time.Minute
 )
 
 // fault is what goes wrong in one run of the engine. At most one of its parts is set.
@@ -55,6 +55,7 @@ func (n *node) round(f fault) (struck bool, err error) {
 	}
 	if n.runsFor(roundLimit) {
 		n.signal(syscall.SIGQUIT)
+		n.runsFor(time.Second)
 		return false, errors.New("the engine hung")
 	}
 	killed := command.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL

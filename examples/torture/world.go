@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/json"
 	"errors"
@@ -89,6 +90,15 @@ func (w *world) create() (err error) {
 		err = errors.Join(err, os.CopyFS(w.path(folder), os.DirFS(filepath.Join(w.repository, folder))))
 	}
 	if err != nil {
+		return err
+	}
+	// A silent database is given up on at the port's timeout, which is ten minutes as shipped.
+	extract, err := os.ReadFile(w.path("flows/acmeedi/extract.hcl"))
+	if err != nil {
+		return err
+	}
+	extract = bytes.ReplaceAll(extract, []byte(`adapter "sql"`), []byte("timeout = setting.patience\n  adapter \"sql\""))
+	if err := os.WriteFile(w.path("flows/acmeedi/extract.hcl"), extract, 0o666); err != nil {
 		return err
 	}
 	w.retailco, w.northmart = newPartner(w.path("sftp/inbound/invoices")), newPartner(w.path("out"))

@@ -90,10 +90,17 @@ func (r *reader) decodeRuns(t *Test, body *hclsyntax.Body) []*runBlock {
 		return nil
 	}
 	var several struct {
-		Runs []*runBlock `hcl:"run,block"`
+		Now   string      `hcl:"now,optional"`
+		NowAt hcl.Range   `hcl:"now,attr_value_range"`
+		Runs  []*runBlock `hcl:"run,block"`
 	}
 	if !r.decode(body, &several) {
 		return nil
+	}
+	if first := several.Runs[0]; first.Now == "" {
+		first.Now, first.NowAt = several.Now, several.NowAt
+	} else if several.Now != "" {
+		r.errorf(several.NowAt, "Repeated now", "The first run sets its own time. Remove one of the two.")
 	}
 	return several.Runs
 }

@@ -15,7 +15,7 @@ type pageBlock struct{ language, text string }
 func pageBlocks(t *testing.T, name string) (blocks []pageBlock) {
 	t.Helper()
 	page, err := os.ReadFile(filepath.Join("../../docs", name))
-	for _, match := range regexp.MustCompile("(?s)```(\\w*)\n(.*?)```").FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
+	for _, match := range regexp.MustCompile("(?s)```([\\w ]*)\n(.*?)```").FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
 		blocks = append(blocks, pageBlock{match[1], match[2]})
 	}
 	if len(blocks) == 0 {
@@ -56,10 +56,10 @@ func (r *pageReader) follow(name string) {
 	for _, block := range pageBlocks(r.T, name) {
 		created, extended := newFile.FindStringSubmatch(block.text), extendedFile.FindStringSubmatch(block.text)
 		switch {
-		case block.language == "sh":
+		case block.language == "sh" || block.language == "sh fails":
 			r.output = ""
 			for line := range strings.Lines(block.text) {
-				r.enter(strings.TrimSpace(line))
+				r.expect(block.language == "sh", strings.TrimSpace(line))
 			}
 		case block.language == "text":
 			for line := range strings.Lines(block.text) {
@@ -77,7 +77,9 @@ func (r *pageReader) follow(name string) {
 	}
 }
 
-func (r *pageReader) enter(line string) {
+func (r *pageReader) enter(line string) { r.expect(true, line) }
+
+func (r *pageReader) expect(success bool, line string) {
 	if folder, changes := strings.CutPrefix(line, "cd "); changes {
 		r.dir = filepath.Join(r.dir, folder)
 		return
@@ -86,7 +88,7 @@ func (r *pageReader) enter(line string) {
 	// No secret of this machine's is passed on, so the doctor connects to nothing.
 	command.Dir, command.Env = r.dir, []string{"PATH=" + os.Getenv("PATH"), "TMPDIR=" + r.TempDir()}
 	output, err := command.CombinedOutput()
-	if r.output += string(output); (err != nil) != strings.HasSuffix(line, "# fails") {
+	if r.output += string(output); (err == nil) != success {
 		r.Fatalf("%s: %v\n%s", line, err, output)
 	}
 }
@@ -133,7 +135,7 @@ func TestTheTutorialWordForWord(t *testing.T) {
 	writePageFile(t, filepath.Join(r.dir, "examples/sql/sqlite/schema.sql"), `
 		INSERT INTO ApprovedInvoices VALUES (NULL, 'INV-40001', 'PO-1', 'C-NEW', 'New', '1.00');
 		INSERT INTO ApprovedInvoiceLines VALUES ('INV-40001', 1, 'SKU', 1, '1.00');`, os.O_APPEND)
-	r.enter("rm -r .engine && engine run --once # fails")
+	r.expect(false, "rm -r .engine && engine run --once")
 	r.expectMailboxes("", "")
 	r.enter("grep PartnerCustomers .engine/local/sandbox/mail/*.eml")
 }

@@ -41,7 +41,9 @@ The exit status is 1 if a test fails, or if there are none.`,
 				return fmt.Errorf("there are no tests in %s or %s", filepath.Join(a.flowsDir, "<name>", "tests"), filepath.Join(a.flowsDir, "..", "maps", "tests"))
 			}
 			if len(args) == 1 {
-				tests = slices.DeleteFunc(tests, func(t *flowtest.Test) bool { return !strings.Contains(strings.ToLower(t.Name), strings.ToLower(args[0])) })
+				tests = slices.DeleteFunc(tests, func(t *flowtest.Test) bool {
+					return !strings.Contains(strings.ToLower(t.Name), strings.ToLower(args[0]))
+				})
 				if len(tests) == 0 {
 					return fmt.Errorf("no test has %q in its name", args[0])
 				}

@@ -29,6 +29,7 @@ var commands = []func(*app) *cobra.Command{
 	testCommand,
 	treeCommand,
 	triggerCommand,
+	usersCommand,
 	validateCommand,
 	x12Command,
 }

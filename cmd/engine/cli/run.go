@@ -17,13 +17,14 @@ import (
 	"example.com/waybill/cmd/engine/sandbox"
 	"example.com/waybill/dsl"
 	"example.com/waybill/engine"
+	"example.com/waybill/engine/console"
 	"example.com/waybill/engine/store"
 )
 
 type runFlags struct {
 	once, verbose       bool
 	logFormat, nodeName string
-	listen              string
+	console             console.Access
 	retentionDays       float64
 	lease, stopGrace    time.Duration
 }
@@ -62,7 +63,7 @@ and prints what went where. The exit status is then 1 if anything was suspended 
 	set.BoolVarP(&flags.verbose, "verbose", "v", false, "log every step")
 	set.StringVar(&flags.logFormat, "log-format", "text", "text or json")
 	set.StringVar(&flags.nodeName, "node", "", "this engine's `name` among others; by default its host and process id")
-	set.StringVar(&flags.listen, "listen", "", "the console's `address`, or off; by default 127.0.0.1:8480 [$ENGINE_LISTEN]")
+	addConsoleFlags(set, &flags.console)
 	set.Float64Var(&flags.retentionDays, "retention-days", engine.DefaultRetention.Hours()/24, "how many `days` tracking is kept")
 	set.DurationVar(&flags.lease, "lease", engine.DefaultLease, "how long a silent node keeps its work, on PostgreSQL")
 	set.DurationVar(&flags.stopGrace, "stop-grace", engine.DefaultStopGrace, "how long attempts may go on after a stop signal")
@@ -148,14 +149,11 @@ func (r *runner) loadWithSandbox() (*dsl.Project, dsl.Diagnostics) {
 }
 
 func (r *runner) serve(ctx context.Context, options engine.Options) (err error) {
-	if r.engine, err = engine.New(options); err != nil {
-		return err
-	}
-	stopConsole, err := r.startConsole()
+	closeConsole, err := r.newEngineWithConsole(ctx, options)
 	if err != nil {
 		return err
 	}
-	defer stopConsole()
+	defer closeConsole()
 	ctx, stop := context.WithCancel(ctx)
 	watching := make(chan struct{})
 	go func() {

@@ -2,35 +2,43 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"net/http"
 	"os"
-	"time"
 
+	"github.com/spf13/pflag"
+
+	"example.com/waybill/engine"
 	"example.com/waybill/engine/console"
 )
 
-func (r *runner) startConsole() (stop func(), err error) {
-	address := cmp.Or(r.flags.listen, os.Getenv("ENGINE_LISTEN"))
-	if address == "off" {
-		return func() {}, nil
+const listenVariable = "ENGINE_LISTEN"
+
+func addConsoleFlags(set *pflag.FlagSet, access *console.Access) {
+	set.StringVar(&access.Address, "listen", "", "the console's `address`, or off; by default "+console.DefaultAddress+" [$"+listenVariable+"]")
+	set.StringVar(&access.UsersFile, "users", "", "the `file` of those who may sign in to the console")
+	set.StringVar(&access.CertFile, "tls-cert", "", "the console's certificate `file`, in PEM")
+	set.StringVar(&access.KeyFile, "tls-key", "", "the `file` of that certificate's key")
+	set.StringVar(&access.ProxyURL, "behind-proxy", "", "the https `URL` at which a proxy ends TLS for the console")
+}
+
+// newEngineWithConsole prepares the engine and, unless it is turned off, serves its console.
+func (r *runner) newEngineWithConsole(ctx context.Context, options engine.Options) (closeConsole func(), err error) {
+	access := r.flags.console
+	if access.Address = cmp.Or(access.Address, os.Getenv(listenVariable)); access.Address == "off" {
+		r.engine, err = engine.New(options)
+		return func() {}, err
 	}
-	listener, err := console.Listen(address)
+	server, err := console.Listen(console.Options{Access: access, Store: r.store, Log: r.log, RefusedChange: r.reloads.problem})
 	if err != nil {
-		return nil, fmt.Errorf("the console cannot listen: %w", err)
+		return nil, fmt.Errorf("the console cannot start: %w", err)
 	}
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	routes.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		select {
-		case <-r.engine.Ready():
-			fmt.Fprintln(w, "ready")
-		default:
-			http.Error(w, "starting", http.StatusServiceUnavailable)
-		}
-	})
-	server := &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = server.Serve(listener) }()
-	r.log.Info("console", "url", "http://"+listener.Addr().String())
-	return func() { _ = server.Close() }, nil
+	options.Observe = server.Observe
+	if r.engine, err = engine.New(options); err != nil {
+		server.Close()
+		return nil, err
+	}
+	server.Serve(ctx, r.engine)
+	r.log.Info("console", "url", server.URL())
+	return server.Close, nil
 }

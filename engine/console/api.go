@@ -1,0 +1,114 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strconv"
+
+	"example.com/waybill/engine/operations"
+)
+
+func (s *Server) apiRoutes() map[string]handlerFunc {
+	routes := map[string]handlerFunc{
+		"GET /api/status":        asJSON(s.status),
+		"GET /api/runs":          asJSON(s.runs),
+		"GET /api/run":           asJSON(s.run),
+		"GET /api/suspended":     asJSON(s.suspended),
+		"GET /api/batches":       asJSON(s.batches),
+		"GET /api/releases":      asJSON(s.releases),
+		"GET /api/documents":     asJSON(s.documents),
+		"GET /api/relationships": asJSON(s.relationships),
+		"GET /api/numbers":       asJSON(s.numbers),
+		"GET /api/interchange":   asJSON(s.interchange),
+		"GET /api/set":           asJSON(s.set),
+		"GET /api/actions":       asJSON(s.ops.Actions),
+		"GET /api/body":          s.download,
+		"POST /api/correct":      s.correctByAPI,
+	}
+	for name, action := range s.actions() {
+		routes["POST /api/"+name] = action.serveJSON
+	}
+	return routes
+}
+
+// queryOf refuses a query that does not parse, where URL.Query would drop a filter from it.
+func queryOf[Query any](r *http.Request) (query Query, err error) {
+	values, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		return query, invalid("the query is malformed: %v", err)
+	}
+	return decode[Query](values)
+}
+
+func asJSON[Query, Answer any](read func(context.Context, Query) (Answer, error)) handlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		query, err := queryOf[Query](r)
+		if err != nil {
+			return err
+		}
+		answer, err := read(r.Context(), query)
+		if err == nil {
+			writeJSON(w, http.StatusOK, answer)
+		}
+		return err
+	}
+}
+
+func writeJSON(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	// Only a caller that has gone makes this fail.
+	_ = json.NewEncoder(w).Encode(value)
+}
+
+// readJSON is strict, so that a misplaced dry_run is an error and not a real run.
+func readJSON[Request any](r *http.Request) (request Request, err error) {
+	if r.URL.RawQuery != "" {
+		return request, invalid("an action takes its parameters as a JSON object in the body, not in the query")
+	}
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	switch err := decoder.Decode(&request); {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return request, err
+	case err != nil && !errors.Is(err, io.EOF):
+		return request, invalid("the body is not the JSON object that this action takes: %v", err)
+	case decoder.More():
+		return request, invalid("the body goes on after its JSON object")
+	}
+	return request, nil
+}
+
+type bodyQuery struct {
+	ID string `json:"id"`
+}
+
+var notInFileName = regexp.MustCompile(`[^A-Za-z0-9-]+`)
+
+// download never lets a browser interpret the content.
+func (s *Server) download(w http.ResponseWriter, r *http.Request) error {
+	query, err := queryOf[bodyQuery](r)
+	if err != nil {
+		return err
+	}
+	body, err := s.ops.OpenBody(r.Context(), query.ID)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.FormatInt(body.BodyInfo.Size, 10))
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": fileName(body.BodyInfo)}))
+	// A failure leaves the answer short of its length, which the caller sees.
+	_, _ = body.WriteTo(w)
+	return nil
+}
+
+func fileName(body operations.BodyInfo) string {
+	return notInFileName.ReplaceAllString(body.ID, "_") + ".txt"
+}

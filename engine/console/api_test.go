@@ -1,0 +1,167 @@
+package console
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"mime/multipart"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/waybill/engine/operations"
+)
+
+func manualPage(s *site, name string) string {
+	text, err := os.ReadFile("../../docs/" + name)
+	s.ok(err)
+	return string(text)
+}
+
+func TestTheManualAndTheRoutesAgree(t *testing.T) {
+	r := newRig(t, Access{})
+	var documented []string
+	for _, row := range regexp.MustCompile("(?m)^\\| `((GET|POST) /api/[a-z/]+)` \\|(.*?)\\|").FindAllStringSubmatch(manualPage(&r.site, "api.md"), -1) {
+		documented = append(documented, row[1])
+		for _, name := range regexp.MustCompile("`([a-z_]+)`").FindAllStringSubmatch(row[3], -1) {
+			request := fmt.Sprintf(`%s {"%s":null}`, row[1], name[1])
+			if row[2] == "GET" || row[1] == "POST /api/correct" {
+				request = row[1] + "?" + name[1] + "="
+			}
+			if got := r.ask(0, request); got.code >= 500 || strings.Contains(got.text, "not a parameter") || strings.Contains(got.text, "unknown field") {
+				t.Errorf("%s: %d %s", request, got.code, got.text)
+			}
+		}
+	}
+	if routes := slices.Sorted(maps.Keys(r.server.apiRoutes())); !slices.Equal(routes, slices.Sorted(slices.Values(documented))) {
+		t.Errorf("served: %q\ndocumented: %q", routes, documented)
+	}
+	examples := regexp.MustCompile(`(?m)^curl '?http://127.0.0.1:8480([^ '\n]+)'?(?: --json '(.*)')?$`).FindAllStringSubmatch(manualPage(&r.site, "api.md"), -1)
+	for _, example := range examples {
+		r.ask(200, map[bool]string{true: "GET ", false: "POST "}[example[2] == ""]+example[1]+" "+example[2])
+	}
+	if len(examples) == 0 {
+		t.Error("found no example")
+	}
+}
+
+func TestABadRequestSaysWhatIsWrong(t *testing.T) {
+	r := newRig(t, Access{})
+	for request, want := range map[string]string{
+		"GET /api/runs?stat=failed":                       `400 \"stat\" is not a parameter`,
+		"GET /api/runs?state=faild":                       "400 faild is not a state",
+		"GET /api/runs?limit=ten":                         "400 limit takes a whole number",
+		"GET /api/runs?since=teatime":                     "400 takes a date",
+		"GET /api/runs?port=%zz":                          "400 malformed",
+		"GET /api/run?id=99":                              "404 nothing has the id 99",
+		"GET /api/body?id=work-1-0":                       "404 is not stored",
+		"GET /api/nothing":                                "404 nothing answers",
+		"POST /api/resume":                                "400 name ids",
+		`POST /api/resume?dry_run=true {"all":true}`:      "400 not in the query",
+		`POST /api/resume {"all":true} {"dry_run":true}`:  "400 goes on",
+		`POST /api/resend {"ids":[1],"dry_run":true}`:     "400 unknown field",
+		`POST /api/resolve {"id":1}`:                      "400 say whether it arrived",
+		`POST /api/documents/resolve {"key":"INV-1"}`:     "400 say whether it arrived",
+		`POST /api/ports/stop {"port":"Ouf"}`:             "404 did you mean Out",
+		`POST /api/batches/stop {"port":"Out"}`:           "409 not a batch",
+		"POST /api/correct?id=1":                          "400 is empty",
+		"GET /confirm/terminate":                          "400 othing is selected",
+		"GET /confirm/resolve?id=1":                       "400 whether it arrived",
+		"GET /interchange?relationship=nobody&number=100": "404 no relationship",
+	} {
+		code, text, _ := strings.Cut(want, " ")
+		if got := r.ask(0, request); fmt.Sprint(got.code) != code || !strings.Contains(got.text, text) {
+			t.Errorf("%s: got %d %s, want %s", request, got.code, got.text, want)
+		}
+	}
+}
+
+func TestSuspendedWorkThroughTheAPI(t *testing.T) {
+	r := newRig(t, Access{})
+	var work []operations.Work
+	for i, text := range []string{"bad 1", "bad 2", "bad 3", "doubt 4"} {
+		r.write(fmt.Sprint("in/", i), text)
+		work = r.waitForParked(i + 1)
+	}
+	if page := read[operations.Page[operations.Work]](&r.site, "GET /api/suspended?limit=3"); len(page.Items) != 3 ||
+		read[operations.Page[operations.Work]](&r.site, "GET /api/suspended?cursor="+page.Next).Items[0].ID != work[3].ID {
+		t.Errorf("paged as %+v", page)
+	}
+	if dry := read[operations.Result](&r.site, `POST /api/terminate {"all":true,"dry_run":true}`); dry.Count != 3 || dry.Left != 1 {
+		t.Errorf("dry run: %+v", dry)
+	}
+	r.ask(409, fmt.Sprintf(`POST /api/resume {"ids":[%d]}`, work[3].ID))
+	r.ask(200, fmt.Sprintf(`POST /api/resolve {"id":%d,"arrived":true}`, work[3].ID))
+	r.ask(200, fmt.Sprintf(`POST /api/terminate {"ids":[%d]}`, work[0].ID))
+	r.ask(200, fmt.Sprintf("POST /api/correct?id=%d good 2", work[1].ID))
+	r.waitForSent("good 2")
+	r.mended.Store(true)
+	r.ask(200, `POST /api/resume {"all":true,"port":"Out"}`)
+	r.waitForSent("good 2", "bad 3")
+	r.eventually("the send to be stored", func() bool {
+		return read[operations.Timeline](&r.site, fmt.Sprint("GET /api/run?id=", work[2].ID)).State == operations.RunDone
+	})
+	if again := read[operations.Result](&r.site, fmt.Sprintf(`POST /api/resend {"ids":[%[1]d,%[1]d,999999]}`, work[2].ID)); again.Count != 1 || again.Left != 1 {
+		t.Errorf("re-sent: %+v", again)
+	}
+	r.waitForSent("good 2", "bad 3", "bad 3")
+	r.contains(r.ask(200, "GET /actions").text, "local user (API)", "terminate", "correct and resume")
+}
+
+func TestABulkActionIsForTheWorkThatWasCounted(t *testing.T) {
+	r := newRig(t, Access{})
+	r.write("in/1", "bad 1")
+	r.write("in/2", "bad 2")
+	r.waitForParked(2)
+	page, form := r.ask(200, "GET /confirm/terminate?all=true").text, ""
+	r.contains(page, "Terminate 2 deliveries?")
+	for _, field := range regexp.MustCompile(`type="hidden" name="(\w+)" value="(\w+)"`).FindAllStringSubmatch(page, -1) {
+		form += field[1] + "=" + field[2] + "&"
+	}
+	r.write("in/3", "bad 3")
+	r.waitForParked(3)
+	r.ask(303, "POST /do/terminate "+form)
+	r.contains(r.waitForParked(1)[0].Error, "bad 3")
+}
+
+func TestACorrectionKeepsItsLineEnds(t *testing.T) {
+	r := newRig(t, Access{})
+	var sent []string
+	for _, end := range []string{"\n", "\r\n"} {
+		r.write("in/message", "bad"+end+"line"+end)
+		id := r.waitForParked(1)[0].ID
+		crlf := regexp.MustCompile(`name="crlf" value="(\w+)"`).FindStringSubmatch(r.ask(200, fmt.Sprint("GET /correct?id=", id)).text)[1]
+		var form bytes.Buffer
+		fields := multipart.NewWriter(&form)
+		r.ok(fields.WriteField("crlf", crlf))
+		r.ok(fields.WriteField("text", "good\r\nline\r\n"))
+		r.ok(fields.Close())
+		r.ask(303, fmt.Sprintf("POST /do/correct?id=%d %s", id, &form), "Content-Type", fields.FormDataContentType())
+		sent = append(sent, "good"+end+"line"+end)
+		r.waitForSent(sent...)
+	}
+	r.write("in/message", "bad\r\nmixed\n")
+	if page := r.ask(200, fmt.Sprint("GET /correct?id=", r.waitForParked(1)[0].ID)).text; strings.Contains(page, "<textarea") {
+		t.Error("a message that a browser would change is offered for editing")
+	}
+}
+
+func TestContentStaysTextAndSecretsStayOut(t *testing.T) {
+	r := newRig(t, Access{})
+	const message = `bad </textarea></pre><marquee>"'`
+	r.write("in/<marquee>", message)
+	work := r.waitForParked(1)[0]
+	for _, path := range []string{"/", "/runs", "/runs?q=%22><marquee>", "/suspended", "/confirm/resume?all=true", "/body?id=" + work.Bodies[0].ID,
+		fmt.Sprint("/run?id=", work.ID), fmt.Sprint("/correct?id=", work.ID), "/api/suspended", "/api/status"} {
+		if page := r.ask(200, "GET "+path).text; !strings.Contains(page, "marquee") || strings.Contains(page, "<marquee") || strings.Contains(page, rigSecret) {
+			t.Errorf("%s:\n%s", path, page)
+		}
+	}
+	download := r.ask(200, "GET /api/body?id="+work.Bodies[0].ID)
+	if download.text != message {
+		t.Errorf("downloaded %q", download.text)
+	}
+	r.contains(fmt.Sprint(download.header), "attachment; filename=", "application/octet-stream", "nosniff")
+}

@@ -1,0 +1,152 @@
+package console
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/x12"
+	"example.com/waybill/engine/operations"
+)
+
+const (
+	bodyPageSize = 32 << 10
+	// pageSlack is how far a page may run over, so as to end where a line or a segment does.
+	pageSlack = 4 << 10
+	// deepestIndent keeps deeply nested JSON from growing many times over.
+	deepestIndent = 32
+)
+
+type bodyPageQuery struct {
+	ID   string `json:"id"`
+	Page int64  `json:"page"`
+}
+
+// bodyView is one page of a body: Segments for X12, or else Text. Pages count from 1.
+type bodyView struct {
+	operations.BodyInfo
+	Page, Pages int
+	Text        string
+	Segments    []segment
+}
+
+// segment is split after its id, and the rest is as it was written.
+type segment struct{ ID, Rest string }
+
+func (s *Server) bodyPage(ctx context.Context, q bodyPageQuery) (*bodyView, error) {
+	body, err := s.ops.OpenBody(ctx, q.ID)
+	if err != nil {
+		return nil, err
+	}
+	return viewOf(body, q.Page)
+}
+
+func viewOf(body operations.Body, page int64) (*bodyView, error) {
+	pages := max((body.BodyInfo.Size-pageSlack+bodyPageSize-1)/bodyPageSize, 1)
+	page = min(max(page, 1), pages)
+	head, err := body.Page(0, pageSlack)
+	if err != nil {
+		return nil, err
+	}
+	content, err := body.Page((page-1)*bodyPageSize, bodyPageSize+pageSlack)
+	if err != nil {
+		return nil, err
+	}
+	terminator, isX12 := segmentTerminator(head, body.Format)
+	if page < pages {
+		content = content[:bodyPageSize+firstBreak(content[bodyPageSize:], terminator)]
+	}
+	if page > 1 {
+		content = content[firstBreak(content[:pageSlack], terminator):]
+	}
+	view := &bodyView{BodyInfo: body.BodyInfo, Page: int(page), Pages: int(pages)}
+	switch {
+	case isX12:
+		view.Segments = segmentsOf(string(content), terminator)
+	case pages == 1 && body.Format == string(document.JSON):
+		view.Text = visible(indented(content))
+	default:
+		view.Text = visible(string(content))
+	}
+	return view, nil
+}
+
+// segmentTerminator is that of the ISA, if there is one. Sets without an envelope have a segment a line.
+func segmentTerminator(head []byte, format string) (terminator string, isX12 bool) {
+	for event, err := range x12.NewReader(bytes.NewReader(head), nil).Events() {
+		if err == nil && event.Kind == x12.InterchangeBegins {
+			return event.Interchange.Delimiters.Segment, true
+		}
+		break
+	}
+	return "\n", format == string(document.X12)
+}
+
+// firstBreak is where one page ends and the next begins: after a terminator, or else between characters.
+func firstBreak(window []byte, terminator string) int {
+	if at := bytes.Index(window, []byte(terminator)); at >= 0 {
+		return at + len(terminator)
+	}
+	at := 0
+	for at < utf8.UTFMax && !utf8.RuneStart(window[at]) {
+		at++
+	}
+	return at
+}
+
+func segmentsOf(text, terminator string) (segments []segment) {
+	for line := range strings.SplitAfterSeq(text, terminator) {
+		if line = strings.Trim(line, "\r\n"); line != "" {
+			rest := strings.TrimLeft(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789")
+			if id := line[:len(line)-len(rest)]; !x12.ValidSegmentID(id) {
+				rest = line
+			}
+			segments = append(segments, segment{line[:len(line)-len(rest)], visible(rest)})
+		}
+	}
+	return segments
+}
+
+func indented(content []byte) string {
+	depth := 0
+	for decoder := json.NewDecoder(bytes.NewReader(content)); depth <= deepestIndent; {
+		token, err := decoder.Token()
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		}
+		if err != nil {
+			break
+		}
+	}
+	var laidOut bytes.Buffer
+	if depth != 0 || json.Indent(&laidOut, content, "", "  ") != nil {
+		return string(content)
+	}
+	return laidOut.String()
+}
+
+type setPage struct {
+	operations.Set
+	Lines []segment
+	// Cut says that the set is too long to show whole, and More that another set follows it.
+	Cut, More bool
+}
+
+const longestSetShown = 32 * bodyPageSize
+
+func (s *Server) setBySegment(ctx context.Context, q setQuery) (setPage, error) {
+	set, err := s.set(ctx, q)
+	if err != nil {
+		return setPage{}, err
+	}
+	next, err := s.ops.Interchange(ctx, q.Relationship, q.Number, operations.Paging{Cursor: strconv.Itoa(set.Index), Limit: 1})
+	shown := set.Content[:min(len(set.Content), longestSetShown)]
+	return setPage{set, segmentsOf(shown, "\n"), len(shown) < len(set.Content), len(next.Sets) > 0}, err
+}

@@ -1,0 +1,115 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"example.com/waybill/engine/operations"
+)
+
+func (s *Server) pageRoutes() map[string]handlerFunc {
+	none := func(context.Context, nothing) (nothing, error) { return nothing{}, nil }
+	routes := map[string]handlerFunc{
+		"GET /{$}":                 asPage(s, "overview", none),
+		"GET /flows":               asPage(s, "flows", s.diagrams),
+		"GET /runs":                asPage(s, "runs", s.runs),
+		"GET /run":                 asPage(s, "run", s.runWithBody),
+		"GET /body":                asPage(s, "body", s.bodyPage),
+		"GET /suspended":           asPage(s, "suspended", s.suspended),
+		"GET /correct":             asPage(s, "correct", s.correction),
+		"GET /batches":             asPage(s, "batches", s.batches),
+		"GET /releases":            asPage(s, "releases", s.releases),
+		"GET /documents":           asPage(s, "documents", s.documents),
+		"GET /numbers":             asPage(s, "numbers", s.ledger),
+		"GET /interchange":         asPage(s, "interchange", s.interchange),
+		"GET /set":                 asPage(s, "set", s.setBySegment),
+		"GET /nodes":               asPage(s, "nodes", none),
+		"GET /actions":             asPage(s, "actions", s.ops.Actions),
+		"GET /confirm/{action...}": s.confirm,
+		"POST /do/correct":         s.asForm(s.correctByForm),
+	}
+	for name, action := range s.actions() {
+		routes["POST /do/"+name] = s.asForm(action.submit)
+	}
+	return routes
+}
+
+func asPage[Query, Answer any](s *Server, name string, read func(context.Context, Query) (Answer, error)) handlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		query, err := queryOf[Query](r)
+		if err != nil {
+			return err
+		}
+		answer, err := read(r.Context(), query)
+		if err != nil {
+			return err
+		}
+		return s.render(w, r, http.StatusOK, name, answer)
+	}
+}
+
+// asForm leaves its message in a cookie, where no link can put words into the console's mouth.
+func (s *Server) asForm(submit func(*http.Request) (outcome, error)) handlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) error {
+		told, err := submit(r)
+		if err != nil {
+			return err
+		}
+		s.setCookie(w, "notice", url.QueryEscape(shorten(300, told.message)), time.Minute)
+		return redirect(w, r, cmp.Or(told.place, r.Referer()))
+	}
+}
+
+type runPageQuery struct {
+	runQuery
+	Body string `json:"body"`
+	Page int64  `json:"page"`
+}
+
+// runPage shows one of the run's bodies in its place: the one asked for, or else the first that waits for a person.
+type runPage struct {
+	operations.Timeline
+	Body *bodyView
+}
+
+func (s *Server) runWithBody(ctx context.Context, q runPageQuery) (page runPage, err error) {
+	if page.Timeline, err = s.run(ctx, q.runQuery); err != nil {
+		return page, err
+	}
+	for _, work := range page.Work {
+		if q.Body == "" && work.Error != "" && len(work.Bodies) > 0 && (page.Delivery == 0 || page.Delivery == work.ID) {
+			q.Body = work.Bodies[0].ID
+		}
+	}
+	if q.Body == "" {
+		return page, nil
+	}
+	// The work may have moved on since the link was made.
+	if page.Body, err = s.bodyPage(ctx, bodyPageQuery{q.Body, q.Page}); statusOf(err) == http.StatusNotFound {
+		return page, nil
+	}
+	return page, err
+}
+
+type ledgerPage struct {
+	Relationships []operations.Relationship
+	Chosen        operations.Relationship
+	operations.Page[operations.Number]
+}
+
+func (s *Server) ledger(ctx context.Context, q numbersQuery) (page ledgerPage, err error) {
+	if page.Relationships, err = s.ops.Relationships(ctx); err != nil || len(page.Relationships) == 0 {
+		return page, err
+	}
+	q.Relationship = cmp.Or(q.Relationship, page.Relationships[0].ID)
+	chosen, err := s.ops.Relationships(ctx, q.Relationship)
+	if err != nil {
+		return page, err
+	}
+	page.Chosen = chosen[0]
+	page.Page, err = s.numbers(ctx, q)
+	return page, err
+}

@@ -1,0 +1,136 @@
+package console
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"example.com/waybill/dsl"
+	"example.com/waybill/engine/operations"
+)
+
+var (
+	//go:embed assets
+	assets embed.FS
+	//go:embed pages
+	pageFiles embed.FS
+)
+
+// view is what every page is given. Data is the page's own.
+type view struct {
+	Data   any
+	Status engineStatus
+	User   user
+	Notice string
+	Code   int
+	URL    *url.URL
+	Query  url.Values
+}
+
+// templateKey has the role, so that any template can ask canAct.
+type templateKey struct {
+	page string
+	role Role
+}
+
+var parsedTemplates sync.Map
+
+func templateFor(key templateKey) (*template.Template, error) {
+	if parsed, found := parsedTemplates.Load(key); found {
+		return parsed.(*template.Template), nil
+	}
+	parsed, err := template.New("layout.html").Funcs(templateFunctions).Funcs(template.FuncMap{"canAct": func() bool { return key.role == Operator }}).
+		ParseFS(pageFiles, "pages/layout.html", "pages/parts.html", "pages/"+key.page+".html")
+	if err == nil {
+		parsedTemplates.Store(key, parsed)
+	}
+	return parsed, err
+}
+
+func (s *Server) render(w http.ResponseWriter, r *http.Request, code int, page string, data any) error {
+	v := view{Data: data, User: userOf(r), Code: code, URL: r.URL, Query: r.URL.Query()}
+	if v.User.Role != "" {
+		ctx, cancel := context.WithTimeout(r.Context(), statusPatience)
+		defer cancel()
+		// The page shows this error itself, as StoreTrouble.
+		v.Status, _ = s.status(ctx, nothing{})
+	}
+	// A page that refreshes itself must not take the notice that is meant for the next.
+	if r.Header.Get("Waybill-Refresh") == "" && v.User.Role != "" {
+		if v.Notice, _ = url.QueryUnescape(s.cookie(r, "notice")); v.Notice != "" {
+			s.setCookie(w, "notice", "", -time.Second)
+		}
+	}
+	parsed, err := templateFor(templateKey{page, v.User.Role})
+	if err != nil {
+		return err
+	}
+	var html bytes.Buffer
+	if err := parsed.Execute(&html, v); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	w.WriteHeader(code)
+	_, _ = w.Write(html.Bytes())
+	return nil
+}
+
+// With is this page's address with some parameters changed.
+func (v view) With(pairs ...any) string { return withParameters(v.URL.Path, v.URL.Query(), pairs) }
+
+type section struct {
+	Path, Name string
+	Current    bool
+}
+
+// Sections is the main menu.
+func (v view) Sections() []section {
+	within := map[string]string{"/run": "/runs", "/body": "/runs", "/correct": "/suspended", "/releases": "/batches", "/interchange": "/numbers", "/set": "/numbers"}
+	sections := []section{{Path: "/", Name: "Overview"}, {Path: "/flows", Name: "Flows"}, {Path: "/runs", Name: "Runs"},
+		{Path: "/suspended", Name: "Suspended"}, {Path: "/batches", Name: "Batches"}, {Path: "/documents", Name: "Documents"},
+		{Path: "/numbers", Name: "Numbers"}, {Path: "/nodes", Name: "Nodes"}, {Path: "/actions", Name: "Actions"}}
+	for i, s := range sections {
+		sections[i].Current = s.Path == v.URL.Path || s.Path == within[v.URL.Path]
+	}
+	return sections
+}
+
+// Ports lists the ports of every application.
+func (v view) Ports() []operations.Port { return portsOf(v.Status.Status) }
+
+func portsOf(status operations.Status) (ports []operations.Port) {
+	for _, application := range status.Applications {
+		ports = append(ports, application.Ports...)
+	}
+	return ports
+}
+
+// PortsIn names the ports in a state or, for "stuck", those that need attention.
+func (v view) PortsIn(state operations.PortState) (names []string) {
+	for _, port := range v.Ports() {
+		if port.State == state || state == "stuck" && port.Stuck {
+			names = append(names, port.Name)
+		}
+	}
+	return names
+}
+
+// Totals adds up the ports' unfinished work.
+func (v view) Totals() (sum operations.Counts) {
+	for _, port := range v.Ports() {
+		sum = operations.Counts{Ready: sum.Ready + port.Ready, Running: sum.Running + port.Running, Retrying: sum.Retrying + port.Retrying,
+			Suspended: sum.Suspended + port.Suspended, InDoubt: sum.InDoubt + port.InDoubt, SetAside: sum.SetAside + port.SetAside}
+	}
+	return sum
+}
+
+// Sends reports whether a port is a send port.
+func (v view) Sends(id string) bool {
+	return slices.ContainsFunc(v.Ports(), func(port operations.Port) bool { return port.ID == id && port.Kind == string(dsl.SendPort) })
+}

@@ -56,8 +56,8 @@ func (s *jsonScanner) document() {
 func (s *jsonScanner) value(i int, index int32, depth int) int {
 	s.checkLimits(i, depth)
 	r := &s.tree.records[index]
-	switch c := s.byteAt(i); {
-	case c == '"':
+	switch s.byteAt(i) {
+	case '"':
 		r.tag |= uint32(String)
 		end := indexSpecial(s.data, i+1, '"', '\\', '"')
 		if s.byteAt(end) == '"' {
@@ -67,11 +67,11 @@ func (s *jsonScanner) value(i int, index int32, depth int) int {
 		end = s.escapedString(i + 1)
 		s.setDecoded(index, s.scratch)
 		return end
-	case c == '{':
+	case '{':
 		r.tag |= uint32(Object)
 		s.open = index
 		i = s.object(i, depth+1)
-	case c == '[':
+	case '[':
 		r.tag |= uint32(Array)
 		s.open = index
 		i = s.members(i, s.key(i, ItemName), depth+1)

@@ -41,7 +41,7 @@ func (t *Tree) AppendJSON(dst []byte, n Node) []byte {
 	case Object:
 		return t.appendRuns(dst, n)
 	case Untyped:
-		if t.hasStructure(n) {
+		if n == Root || t.hasStructure(n) {
 			return t.appendUntyped(dst, n)
 		}
 	}

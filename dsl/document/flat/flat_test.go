@@ -112,6 +112,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"extra empty column", comma, `\n`, ",\n"},
 		{"repeated header", comma, `(?s)^([^\n]*\n)(.*)`, "$1$2$1"},
 		{"negative in parentheses", comma, `-408.75`, "(408.75)"},
+		{"accents saved two ways", comma, `Café( Müller’s Depot,0.00,0.00,14.38,2)`, "Cafe\u0301$1"},
 		{"trailing delimiter", tagged, `\n`, "|\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -137,7 +138,8 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{comma, `153.00`, `1.53E+2`, `"1.53E+2" is not a number`},
 		{comma, `Qty`, "Qtty", `line 1: the header row has no column "Qty"; the nearest heading is "Qtty"`},
 		{comma, `LineAmount`, "LineAmount,SKU", "could both be sku"},
-		{comma, `,`, ";", `its separator seems to be ";"`},
+		{comma, `,`, ";", `line 1: the header row has no column "InvoiceNo"; its separator seems to be ";"`},
+		{comma, `$`, "Total,,,,,,,,1130.99,,,,,,,,\n", `line 9: the row "Total" looks like a spreadsheet's total`},
 		{comma, `1417.36,2`, "1417.37,2", `line 3: field total: "1417.37" differs from "1417.36" at line 2`},
 		{comma, `CM-000417`, "INV-100231", `line 8: field number: "INV-100231" was already at line 2`},
 		{comma, `(?s)Store 42",0.00,-29.*`, "", "line 8: a quoted value is not closed"},
@@ -180,7 +182,7 @@ func TestWriting(t *testing.T) {
 		{payments, `{"P":{"amount":1.005}}`, "1.005 has more than the field's 2 decimals"},
 		{payments, `{"P":{"name":"a\nT9"}}`, "holds a line break"},
 		{payments, `{"P":{"name":"日"}}`, "has no '日'"},
-		{payments, `{"P":{"nmae":"a"}}`, `/P/nmae is not in the layout. Did you mean "name"?`},
+		{payments, `{"P":{"names":"a"}}`, `/P/names is not in the layout. Did you mean "name"?`},
 		{payments, `{"T":{"count":3}}`, "it says 3, but count(../P) is 0"},
 		{sheet, `{"Row":[{"a":"=1+1","b":-2},{"a":"x,\"y\""}]}`, "a,b\n'=1+1,-2\n\"x,\"\"y\"\"\",\n"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,12 +37,13 @@ func (p *parser) findHeader() error {
 			p.headings = slices.Clone(p.rows.cells)
 			return err
 		}
+		// The row most like a header is reported: by headings found, then by having another delimiter.
 		hint := p.rows.otherDelimiter()
-		if found := len(p.layout.fields) - len(missing); found > best || found == 0 && best == 0 && hint != "" {
+		if likeness := 2*(len(p.layout.fields)-len(missing)) + min(len(hint), 1); likeness > best {
 			if nearest := source.Nearest(missing[0], p.rows.cells); nearest != "" {
 				hint = fmt.Sprintf("; the nearest heading is %q", nearest)
 			}
-			best, fault = found, p.rows.errorf("the header row has no column %q%s", missing[0], hint)
+			best, fault = likeness, p.rows.errorf("the header row has no column %q%s", missing[0], hint)
 		}
 	}
 	return fault
@@ -72,6 +74,14 @@ func (p *parser) matchHeadings() (missing []string, err error) {
 		}
 	}
 	return missing, err
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand |sub-?)?totals?|sum|summe|gesamt):?$`)
+
+// isTotalRow recognises the row that people add below a spreadsheet's data: a label, gaps and numbers.
+func isTotalRow(cells []string) bool {
+	return slices.Contains(cells, "") && totalLabel.MatchString(cells[0]) &&
+		!slices.ContainsFunc(cells[1:], func(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) })
 }
 
 // foldHeading drops what people vary without meaning to: letter case, spaces, hyphens and underscores.

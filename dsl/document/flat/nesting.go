@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 type openRecord struct {
@@ -99,7 +101,7 @@ func (p *parser) beginGroup(r *record) error {
 func (p *parser) agree(open openRecord) error {
 	for i, f := range open.record.fields {
 		first, now := open.cells[i], p.cells[f.id]
-		if now == first || now == "" {
+		if now == first || now == "" || norm.NFC.String(now) == norm.NFC.String(first) {
 			continue
 		}
 		value, err := p.value(f)

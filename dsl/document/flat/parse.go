@@ -78,6 +78,8 @@ func (p *parser) readAll() (err error) {
 			err = p.rows.errorf("the file has more than the limit of %d records and fields", document.MaxNodes)
 		case p.layout.tagged:
 			err = p.taggedRow()
+		case p.layout.header && isTotalRow(p.rows.cells):
+			err = p.rows.errorf("the row %q looks like a spreadsheet's total and not a record; remove it", p.rows.cells[0])
 		case !slices.Equal(p.rows.cells, p.headings): // exports that were joined repeat their header
 			err = p.plainRow()
 		}

@@ -26,6 +26,7 @@ const (
 type stepPrinter struct {
 	*runner
 	project  *dsl.Project
+	twoWay   map[string]bool
 	width    int
 	terminal bool
 
@@ -35,9 +36,10 @@ type stepPrinter struct {
 }
 
 func (r *runner) runOnce(ctx context.Context, options engine.Options) (err error) {
-	printer := &stepPrinter{runner: r, project: options.Project, healthy: map[string]int{}, terminal: isTerminal(r.errOut)}
+	printer := &stepPrinter{runner: r, project: options.Project, healthy: map[string]int{}, twoWay: map[string]bool{}, terminal: isTerminal(r.errOut)}
 	for _, application := range options.Project.Applications {
 		for _, port := range application.Ports {
+			printer.twoWay[port.Key()] = port.TwoWay
 			printer.width = max(printer.width, len(printer.name(port.Key())))
 		}
 	}
@@ -145,7 +147,7 @@ func (p *stepPrinter) headline(event engine.Event) string {
 		return fmt.Sprintf("run %d: received %s, as %d messages", event.Run, p.place(event.Address), event.Published)
 	case event.Kind == dsl.ReceivePort:
 		return fmt.Sprintf("run %d: received %s", event.Run, p.place(event.Address))
-	case event.Sent && event.Published > 0:
+	case event.Sent && p.twoWay[event.Port]:
 		return "called " + p.place(event.Address)
 	case event.Sent && event.Address != "":
 		return fmt.Sprintf("sent%s to %s", number, p.place(event.Address))

@@ -31,7 +31,7 @@ func (r *runner) watch(ctx context.Context) {
 		r.log.Warn("saved changes will not be taken up until the next start", "error", err)
 		return
 	}
-	defer watcher.Close()
+	defer func() { _ = watcher.Close() }()
 	root := r.engine.Project().Root
 	flows, _ := filepath.Abs(r.flowsDir)
 	folders := []string{flows, filepath.Join(root, "maps"), filepath.Join(root, "structures")}

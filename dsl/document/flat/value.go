@@ -17,6 +17,8 @@ func (l *Layout) appendValue(dst []byte, f *field, text string) ([]byte, error) 
 		return dst, errors.New("the value is empty, and it is required")
 	case text == "" || f.valueType == textField:
 		return append(dst, text...), nil
+	case f.valueType == decimalField && f.implied < 0 && l.point == "." && decimal.IsPlain(text):
+		return append(dst, text...), nil
 	case f.valueType == dateField:
 		date, err := f.date.Parse(text, time.UTC)
 		return date.AppendFormat(dst, f.isoLayout()), err

@@ -19,6 +19,8 @@ type batchView struct {
 	expired       bool
 	// allowed is how many more releases it may make by itself, or -1 for any number.
 	allowed int
+	// restoredAt is when the store was last restored. Older elements may have gone out already.
+	restoredAt time.Time
 
 	due []store.Release
 }
@@ -33,6 +35,10 @@ func (v *batchView) releases() []store.Release {
 		}
 	}
 	sortBySource(elements)
+	if slices.ContainsFunc(elements, v.doubtful) {
+		newer := slices.DeleteFunc(slices.Clone(elements), v.doubtful)
+		elements = append(slices.DeleteFunc(elements, func(element store.Member) bool { return !v.doubtful(element) }), newer...)
+	}
 	for _, order := range orders {
 		byOperator := order.Control == store.OperatorRelease
 		if !byOperator && v.allowed == 0 {
@@ -63,6 +69,8 @@ func (v *batchView) releases() []store.Release {
 			v.add("source complete", rest)
 		case v.expired:
 			v.add("end of the activation range", rest)
+		case !v.rules.SourceComplete && v.doubtful(rest[0]):
+			v.add("from before a restore", rest)
 		}
 	}
 	return v.due
@@ -100,10 +108,13 @@ func (v *batchView) awaits(matters func(store.OpenRun) bool, parkedToo bool) boo
 	return slices.ContainsFunc(v.open, func(run store.OpenRun) bool { return (parkedToo || !run.Parked) && matters(run) })
 }
 
-// groups splits elements into those that may share a release.
+func (v *batchView) doubtful(element store.Member) bool { return element.Started.Before(v.restoredAt) }
+
+// groups splits elements into those that may share a release. One answer settles the doubt about a release, so
+// doubtful elements never share one with others.
 func (v *batchView) groups(elements []store.Member) (groups [][]store.Member) {
 	for start, i := 0, 1; i <= len(elements); i++ {
-		if i == len(elements) || v.rules.SourceComplete && elements[i].Run != elements[start].Run {
+		if i == len(elements) || v.rules.SourceComplete && elements[i].Run != elements[start].Run || v.doubtful(elements[i]) != v.doubtful(elements[start]) {
 			groups, start = append(groups, elements[start:i]), i
 		}
 	}
@@ -136,7 +147,8 @@ func (v *batchView) add(reason string, elements []store.Member) {
 
 // latestSlot returns the last slot of a schedule that is after one time and not after another, or the zero time.
 func latestSlot(schedule *dsl.Schedule, after, until time.Time) (slot time.Time) {
-	if schedule == nil {
+	// A node with other flows may have recorded that the port has no schedule.
+	if schedule == nil || after.IsZero() {
 		return slot
 	}
 	for next := schedule.Next(after); !next.IsZero() && !next.After(until); next = schedule.Next(next) {

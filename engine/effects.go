@@ -20,8 +20,13 @@ type effects struct {
 	parked []Parked
 	// unalerted are the parked parts that no alert names yet, and firstParked the message of the first.
 	unalerted   []Parked
-	firstParked *parcel
+	firstParked *parkedMessage
 	remembered  map[[2]string]bool
+}
+
+type parkedMessage struct {
+	parcel
+	at *port
 }
 
 // publish routes a message. One that nobody wants is suspended, unless it is a notice.
@@ -72,7 +77,7 @@ func (j *job) parkUnrouted(ctx context.Context, p parcel) error {
 	if j.port.Ordered {
 		state = store.SetAside
 	}
-	_, err := j.park(ctx, j.port, p, progress{Unrouted: true}, state, pieceLabel(&p), cause)
+	_, err := j.park(ctx, j.port, p, progress{Unrouted: true, Untouched: len(j.port.Inbound) == 0}, state, pieceLabel(&p), cause)
 	return err
 }
 
@@ -96,7 +101,7 @@ func (j *job) park(ctx context.Context, at *port, p parcel, from progress, state
 	parked := Parked{ID: id, Port: at.key, State: state, Label: label, Cause: description, Command: j.engine.command("resume %d", id)}
 	j.parked, j.unalerted = append(j.parked, parked), append(j.unalerted, parked)
 	if j.firstParked == nil {
-		j.firstParked = &p
+		j.firstParked = &parkedMessage{p, at}
 	}
 	j.failReply(description)
 	return id, nil
@@ -132,7 +137,7 @@ func (j *job) offerReply(p *parcel) bool {
 		answers = origin.ReplyType.Name == p.Type
 	}
 	if answers && (j.commit.Reply == nil || j.commit.Reply.Error != "") {
-		j.commit.Reply = &store.Reply{Run: j.delivery.Run, Type: p.Type, Format: string(p.Format), Body: store.NewBody(p.Body)}
+		j.commit.Reply = &store.Reply{Run: j.delivery.Run, Type: p.Type, Format: string(p.Format), Body: store.NewBody(p.Body), Lasting: p.AsksAgain}
 	}
 	p.AwaitsReply = !answers
 	return answers
@@ -143,7 +148,7 @@ func (j *job) origin() *port { return j.plan.ports[j.port.Application.Name+"/"+j
 // failReply tells a waiting caller, unless the port that failed is not on the way to the answer.
 func (j *job) failReply(description string) {
 	if j.parcel.AwaitsReply && j.port.TwoWay && !j.parcel.Notice && j.commit.Reply == nil {
-		j.commit.Reply = &store.Reply{Run: j.delivery.Run, Error: description}
+		j.commit.Reply = &store.Reply{Run: j.delivery.Run, Error: description, Lasting: j.parcel.AsksAgain}
 	}
 }
 

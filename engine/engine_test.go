@@ -219,18 +219,13 @@ func TestTwoNodesKeepAnOrderedPortInOrder(t *testing.T) {
 
 func TestAMissedExpectationAlertsOnce(t *testing.T) {
 	r := newRig(t, "")
-	tomorrow := time.Now().Add(24 * time.Hour)
-	r.options.Now = func() time.Time { return tomorrow }
+	travel := r.travel()
 	ports := outPort("Out", "expect {\nby = \"22:00\"\ntime_zone = \"UTC\"\n}")
-	r.start(ports).expect("alerts", "expected: port Out delivered nothing by 22:00")
+	r.start(ports)
+	travel(24 * time.Hour)
+	r.expect("alerts", "expected: port Out delivered nothing by 22:00")
 	r.stop()
-	opened, err := store.Open(t.Context(), store.Options{Location: r.location, Run: true})
-	r.ok(err)
-	defer opened.Close()
-	again, err := engine.New(engine.Options{Store: opened, Project: r.load(ports), Now: r.options.Now})
-	r.ok(err)
-	_, err = again.RunOnce(t.Context())
-	r.ok(err)
+	r.once(ports)
 	r.expect("alerts", "expected")
 }
 

@@ -77,7 +77,12 @@ func (j *job) retry(err error, delay time.Duration) error {
 }
 
 func (j *job) suspend(err error) error {
-	return j.stop(store.Suspended, j.describe(err), j.engine.command("resume %d", j.delivery.ID))
+	state := store.Suspended
+	// A part has left the order already, so it holds up nothing.
+	if j.port.Ordered && j.progress.Part && j.progress.Open == nil {
+		state = store.SetAside
+	}
+	return j.stop(state, j.describe(err), j.engine.command("resume %d", j.delivery.ID))
 }
 
 // stop ends the turn with the delivery unfinished.
@@ -132,7 +137,7 @@ func (j *job) alertOnParked() error {
 	if len(parked) == 0 {
 		return nil
 	}
-	first, at := parked[0], j.plan.ports[parked[0].Port]
+	first, at := parked[0], j.firstParked.at
 	notice := failure{Kind: string(first.State), Description: first.String(), Command: first.Command, ID: first.ID}
 	if len(parked) > 1 {
 		lines := []string{fmt.Sprintf("%d parts wait for a person:", len(parked))}
@@ -144,7 +149,7 @@ func (j *job) alertOnParked() error {
 		}
 		notice.Description, notice.Command = strings.Join(lines, "\n"), j.engine.command("resume --all --port %s", at.key)
 	}
-	err := j.alert(j.session.ctx, at, *j.firstParked, notice)
+	err := j.alert(j.session.ctx, at, j.firstParked.parcel, notice)
 	j.unalerted, j.firstParked = nil, nil
 	return err
 }

@@ -129,7 +129,7 @@ func (in *inbox) stage(ctx context.Context, plan *plan, p *port, message Incomin
 	if err != nil {
 		return nil, err
 	}
-	j.parcel.AwaitsReply = p.TwoWay
+	j.parcel.AwaitsReply, j.parcel.AsksAgain = p.TwoWay, p.TwoWay && message.Receipt != ""
 	j.parcel = j.incoming(j.parcel, message.Message)
 	j.report.address, j.report.size = plan.project.Redact(message.Source), len(message.Body)
 	direct := message.Commit == nil && !slices.ContainsFunc(p.Inbound, func(s *dsl.Step) bool { return s.Component != nil })
@@ -146,7 +146,9 @@ func (in *inbox) stage(ctx context.Context, plan *plan, p *port, message Incomin
 	}
 	j.commit.Poll = in.poll(message.Cursor)
 	if message.Receipt != "" {
-		j.commit.Receipts = []store.Receipt{{Scope: in.key, Key: message.Receipt, Run: j.delivery.Run}}
+		// A polled source that cannot be removed is met again for ever, so only its adapter can say when to forget it.
+		_, clock := p.Transport.Settings.(Clock)
+		j.commit.Receipts = []store.Receipt{{Scope: in.key, Key: message.Receipt, Run: j.delivery.Run, Permanent: !in.listens && !clock}}
 	}
 	return j, nil
 }

@@ -99,9 +99,9 @@ func (j *job) run() error {
 	if j.parcel.Body, err = j.read(ctx, d.Body); err != nil {
 		return j.fail(err)
 	}
-	if d.Decision == store.Resend {
-		d.Decision = ""
-		j.progress.Open, j.progress.Resend, j.progress.Spent, j.progress.Ledgered = nil, true, true, true
+	if d.Decision == store.Resend || d.Decision == store.Revive {
+		j.progress.Resend = j.progress.Resend || d.Decision == store.Resend
+		d.Decision, j.progress.Open, j.progress.Spent, j.progress.Ledgered = "", nil, true, true
 	}
 	switch j.port.Kind {
 	case dsl.SendPort:
@@ -160,7 +160,7 @@ func (j *job) finish() error {
 		return j.end(store.StepOutcome(store.SetAside), j.delivery.Error)
 	}
 	if j.delivery.ID != 0 {
-		j.commit.Finish, j.commit.Abandon = j.delivery, j.progress.Ledgered && j.report.assembled
+		j.commit.Finish, j.commit.Abandon = j.delivery, j.commit.Abandon || j.progress.Ledgered && j.report.assembled
 	}
 	return j.end(store.StepDone, "")
 }

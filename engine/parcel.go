@@ -36,6 +36,8 @@ type carried struct {
 	Piece int `json:"piece,omitempty"`
 	// AwaitsReply says that a caller waits for this run.
 	AwaitsReply bool `json:"awaits_reply,omitempty"`
+	// AsksAgain says that the caller may repeat its request, and must get the same answer.
+	AsksAgain bool `json:"asks_again,omitempty"`
 	// Confirmed says that, after a restore, an operator found that this work had not been done.
 	Confirmed bool `json:"confirmed,omitempty"`
 }
@@ -59,6 +61,8 @@ type progress struct {
 	// Responded says that the send is done and the body is its response. Unrouted, that only publishing is left.
 	Responded bool `json:"responded,omitempty"`
 	Unrouted  bool `json:"unrouted,omitempty"`
+	// Untouched says that an unrouted message is as it came, so it starts over with the port as it is now.
+	Untouched bool `json:"untouched,omitempty"`
 	// Spent says that the run's single-use variables must be drawn again.
 	Spent  bool `json:"spent,omitempty"`
 	Resend bool `json:"resend,omitempty"`

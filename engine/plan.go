@@ -181,8 +181,15 @@ func (e *Engine) activate(next *plan) error {
 		flows = append(flows, application.Flow)
 	}
 	var definitions []store.PortDefinition
+	now := e.options.Now()
 	for _, p := range next.ports {
 		definition := store.PortDefinition{Name: p.key, Application: p.Application.Name, Flow: p.Application.Flow, Kind: string(p.Kind), Ordered: p.Ordered}
+		if p.Expect != nil {
+			definition.ExpectsFrom = now
+		}
+		if p.Batch != nil && p.Batch.Schedule != nil {
+			definition.ReleasesFrom = now
+		}
 		if p.Transport != nil {
 			definition.Adapter = p.Transport.Adapter
 			_, definition.Clock = p.Transport.Settings.(Clock)

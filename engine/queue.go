@@ -2,7 +2,6 @@ package engine
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -21,10 +20,9 @@ type queue struct {
 	// backlog says that the store may hold ready work, which new work must not overtake.
 	backlog bool
 
-	// For a batch: a signal to look at it, a lock for doing so, and whether its activation has ended.
+	// For a batch: a signal to look at it, and a lock for doing so.
 	review    chan struct{}
 	reviewing sync.Mutex
-	ended     atomic.Bool
 }
 
 func newQueue(port string) *queue {

@@ -45,6 +45,9 @@ func (j *job) receive(ctx context.Context) error {
 
 // runInbound runs the inbound steps and publishes what they give.
 func (j *job) runInbound(ctx context.Context) error {
+	if today := j.port.MessageType; today != nil && (!j.progress.Part || j.progress.Untouched) {
+		j.parcel = j.parcel.become(j.port.Application, Message{Type: today.Name, Body: j.parcel.Body})
+	}
 	before := j.effects
 	for try := 1; ; try++ {
 		if err := j.process(ctx); err != nil {
@@ -59,7 +62,11 @@ func (j *job) runInbound(ctx context.Context) error {
 }
 
 func (j *job) process(ctx context.Context) error {
-	if j.progress.Unrouted {
+	if j.progress.Unrouted && !j.progress.Untouched {
+		// Its body or its type's promotions may have been corrected.
+		if err := j.parcel.promote(j.port.Application); err != nil && !j.parcel.Notice {
+			return err
+		}
 		return j.publish(ctx, j.parcel)
 	}
 	p := &pipeline{job: j, ctx: ctx, steps: j.port.Inbound, inbound: true, sink: func(m parcel) error {

@@ -15,6 +15,10 @@ func (noJournal) Keep(context.Context, string, Message) error { return nil }
 
 // redraw calls the ports that assign the single-use variables again, and publishes nothing.
 func (j *job) redraw(ctx context.Context) error {
+	// A notice tells of the number that its send had. Only a port that spends numbers itself needs another.
+	if j.parcel.Notice && !j.port.numbered {
+		return nil
+	}
 	called := map[*dsl.Port]bool{}
 	for _, variable := range j.port.SingleUse {
 		if called[variable.AssignedBy] {

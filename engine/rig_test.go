@@ -52,11 +52,12 @@ func (s *source) Receive(ctx context.Context, inbox engine.Inbox) error {
 }
 
 type sink struct {
-	Name string `setting:"name" doc:"How the test finds it."`
-	rig  *rig
+	Name        string `setting:"name" doc:"How the test finds it."`
+	IgnoresBody bool   `setting:"ignores_body" doc:"Lets it follow a port that draws a number."`
+	rig         *rig
 }
 
-func (*sink) Describe() dsl.Traits                             { return dsl.Traits{TwoWay: true} }
+func (s *sink) Describe() dsl.Traits                           { return dsl.Traits{TwoWay: true, IgnoresBody: s.IgnoresBody} }
 func (s *sink) OpenSender(*slog.Logger) (engine.Sender, error) { return s, nil }
 func (*sink) Close() error                                     { return nil }
 
@@ -147,6 +148,34 @@ func (r *rig) start(ports string) *rig {
 	r.Cleanup(r.stop)
 	r.inbox("")
 	return r
+}
+
+// once makes a single run on the store of a stopped rig.
+func (r *rig) once(ports string) engine.Summary {
+	r.Helper()
+	options := r.options
+	var err error
+	options.Store, err = store.Open(r.Context(), store.Options{Location: r.location, Run: true})
+	r.ok(err)
+	defer options.Store.Close()
+	options.Project = r.load(ports)
+	single, err := engine.New(options)
+	r.ok(err)
+	summary, err := single.RunOnce(r.Context())
+	r.ok(err)
+	return summary
+}
+
+// restore stops the rig, and treats its store as a snapshot whose counters have been confirmed.
+func (r *rig) restore() {
+	r.Helper()
+	r.stop()
+	restored, err := store.Open(r.Context(), store.Options{Location: r.location})
+	r.ok(err)
+	defer restored.Close()
+	_, err = restored.MarkRestored(r.Context(), "test")
+	r.ok(err)
+	r.ok(restored.ConfirmCounters(r.Context(), "test"))
 }
 
 func (r *rig) eventually(what string, happened func() bool) {

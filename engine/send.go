@@ -166,7 +166,7 @@ func (j *job) delivered(out *outgoing, result Result) error {
 	if result.Response == nil {
 		j.notes = append(j.notes, "nothing came back, so the run ends here")
 		if out.AwaitsReply {
-			j.commit.Reply = &store.Reply{Run: j.delivery.Run}
+			j.commit.Reply = &store.Reply{Run: j.delivery.Run, Lasting: out.AsksAgain}
 		}
 		return j.finish()
 	}

@@ -83,7 +83,7 @@ type Port struct {
 	NextTick      time.Time `json:"next_tick,omitzero"`
 	LastError     string    `json:"last_error,omitempty"`
 	LastErrorAt   time.Time `json:"last_error_at,omitzero"`
-	// Problem is what keeps a receive port from its source now.
+	// Problem is what keeps a receive port from its source, or a batch from releasing, now.
 	Problem string `json:"problem,omitempty"`
 }
 

@@ -106,6 +106,8 @@ type Reply struct {
 	Type, Format string
 	Error        string
 	Body         Body
+	// Lasting keeps it for as long as a receipt, for a caller who asks again. Any other is purged within minutes.
+	Lasting bool
 }
 
 func (t *tx) insertReply(reply *Reply) {
@@ -113,10 +115,14 @@ func (t *tx) insertReply(reply *Reply) {
 		return
 	}
 	t.notify = true
+	life := replyLife
+	if reply.Lasting {
+		life = receiptLife
+	}
 	// A failure gives way to the answer of the resumed run, for a caller who asks again.
 	t.exec(`INSERT INTO replies (run, at, type, format, error, body) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (run) DO UPDATE
-		SET type = excluded.type, format = excluded.format, error = excluded.error, body = excluded.body WHERE replies.error <> ''`,
-		reply.Run, micros(t.now), reply.Type, reply.Format, reply.Error, t.own(reply.Run, reply.Body))
+		SET at = excluded.at, type = excluded.type, format = excluded.format, error = excluded.error, body = excluded.body WHERE replies.error <> ''`,
+		reply.Run, micros(t.now.Add(life)), reply.Type, reply.Format, reply.Error, t.own(reply.Run, reply.Body))
 }
 
 // Reply returns a run's answer, if it has one yet.

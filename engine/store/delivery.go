@@ -24,11 +24,13 @@ const (
 type Decision string
 
 // Arrived and NotArrived settle a doubt, Trigger stands for a clock's tick, and Resend starts a sent message again.
+// Revive starts a terminated one again that holds no documents, so that all of it is screened as new work is.
 const (
 	Arrived    Decision = "arrived"
 	NotArrived Decision = "not_arrived"
 	Trigger    Decision = "trigger"
 	Resend     Decision = "resend"
+	Revive     Decision = "revive"
 )
 
 // Delivery is one message for one port.

@@ -118,6 +118,8 @@ type AsideDocument struct {
 	Relationship, Port string
 	Run, Delivery      int64
 	Cause              string
+	// Rejoins says that it has been taken back into a batch, where it waits.
+	Rejoins bool
 }
 
 func (t *tx) setAside(asides []AsideDocument) {
@@ -126,7 +128,11 @@ func (t *tx) setAside(asides []AsideDocument) {
 		const unclaimed = oneDocument + ` AND state IN ('waiting', 'set_aside', 'abandoned')`
 		t.exec(`INSERT INTO documents (`+documentColumns+`) VALUES (?, ?, ?, '', 'waiting', 0, 0, '', '', 0, 0, 0, '') ON CONFLICT DO NOTHING`, a.Key, a.Relationship, a.Kind)
 		t.exec(`UPDATE documents SET hash = ?, port = ?, run = ?, delivery = ? WHERE `+unclaimed, a.Hash, a.Port, a.Run, a.Delivery, a.Key, a.Relationship, a.Kind)
-		if changes.move(t, Event{State: Aside, Detail: a.Cause}, 0, unclaimed, a.Key, a.Relationship, a.Kind) == 0 {
+		event := Event{State: Aside, Detail: a.Cause}
+		if a.Rejoins {
+			event.State = Waiting
+		}
+		if changes.move(t, event, 0, unclaimed, a.Key, a.Relationship, a.Kind) == 0 && !a.Rejoins {
 			line := t.storyLine(Event{State: Aside, Detail: fmt.Sprintf("another version was set aside as %d: %s", a.Delivery, a.Cause)})
 			t.exec(`UPDATE documents SET story = story || ? WHERE `+oneDocument, line, a.Key, a.Relationship, a.Kind)
 		}
@@ -136,6 +142,29 @@ func (t *tx) setAside(asides []AsideDocument) {
 
 const unsentDocuments = `delivery = ? AND state IN ('waiting', 'set_aside')`
 
+// standingSend is the last news of a document that reached the partner and was not rejected, or nil.
+func (d *DocumentRecord) standingSend() *Event {
+	for _, event := range slices.Backward(d.Story) {
+		switch event.State {
+		case Sent, Overdue:
+			return &event
+		case Rejected:
+			return nil
+		}
+	}
+	return nil
+}
+
+// abandon gives up what a delivery has not sent. Giving up a re-send does not undo the first send, so its claim returns.
 func (t *tx) abandon(d *Delivery, why string) {
+	held, _ := readHeld(t.query, d.ID)
+	changes := stateChanges{}
+	for _, document := range held {
+		if sent := document.standingSend(); sent != nil {
+			t.exec(`UPDATE documents SET number = ? WHERE `+oneDocument, sent.Number, document.Key, document.Relationship, document.Kind)
+			changes.move(t, Event{State: sent.State, Number: sent.Number, Detail: "not re-sent: " + why}, 0, oneDocument, document.Key, document.Relationship, document.Kind)
+		}
+	}
+	changes.publish(t)
 	t.moveDocuments(d.Port, Event{State: Abandoned, Detail: why}, 0, unsentDocuments, d.ID)
 }

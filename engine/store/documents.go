@@ -91,6 +91,8 @@ func (s *Store) Screen(ctx context.Context, relationship string, documents []Doc
 		stands, seen := known[key]
 		hash, repeated := first[key]
 		switch {
+		case resend != 0 && !seen:
+			verdicts[i] = Verdict{Conflict, "it was not in the message that is being re-sent; resume it to send it too"}
 		case resend != 0 && (stands.delivery != resend || repeated):
 			verdicts[i] = Verdict{Skip, "not part of this re-send"}
 		case repeated && hash == document.Hash:

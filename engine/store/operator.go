@@ -116,6 +116,9 @@ func (s *Store) Resolve(ctx context.Context, who string, id int64, arrived bool)
 		}
 		if open {
 			t.settle(Settlement{number.Relationship, number.Number, state, verdict + ", says " + who})
+		} else if arrived {
+			// After a restore: they went out under a number that this store never saw.
+			t.moveDocuments(d.Port, Event{State: Sent, Detail: verdict + ", says " + who}, 0, unsentDocuments, id)
 		}
 		d.State, d.Decision, d.Attempts, d.Crashes = Ready, decision, 0, 0
 		t.updateDelivery(d)
@@ -167,6 +170,8 @@ func (s *Store) ReleaseBatch(ctx context.Context, who, batch string) error {
 	return s.actOnPort(ctx, who, "release", batch, func(t *tx, p Port) error {
 		if p.Kind != "batch" {
 			return refuse("%s is not a batch", batch)
+		} else if p.Removed {
+			return refuse("%s has left its flow, so nothing would release it; put it back under this name first", batch)
 		}
 		t.insertMembers([]Member{{Batch: batch, Control: OperatorRelease}})
 		t.changeFacts()

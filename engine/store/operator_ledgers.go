@@ -20,8 +20,10 @@ func (s *Store) Resend(ctx context.Context, who string, delivery int64, only *Do
 		}
 		again = Delivery{ID: t.id(), Port: step.Port, State: Ready, Run: step.Run, Started: t.now, Decision: Resend, Type: step.Type,
 			Context: step.Context, Progress: step.Progress, Body: step.Body}
-		if err := t.handOver(who, step, again.ID, only); err != nil {
+		if moved, err := t.handOver(who, step, again.ID, only); err != nil {
 			return err
+		} else if moved == 0 && step.Outcome == StepTerminated {
+			again.Decision = Revive
 		}
 		again = t.insertDelivery(again)
 		action := AuditEntry{Who: who, Action: "resend", Target: strconv.FormatInt(delivery, 10), Run: step.Run, Detail: step.Port}
@@ -35,10 +37,10 @@ func (s *Store) Resend(ctx context.Context, who string, delivery int64, only *Do
 }
 
 // handOver lifts the claim on the documents of a step and gives them to the delivery that re-sends them.
-func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) error {
+func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) (moved int, err error) {
 	numbers, _ := list(t.query, scanNumber, `SELECT `+numberColumns+` FROM numbers n WHERE delivery = ? AND documents > 0`, step.Delivery)
 	if len(numbers) == 0 && only == nil && step.Outcome == StepDone {
-		return nil
+		return 0, nil
 	}
 	condition, args := `delivery = ? AND state IN ('sent', 'overdue', 'rejected', 'abandoned')`, []any{step.Delivery}
 	switch {
@@ -48,14 +50,14 @@ func (t *tx) handOver(who string, step Step, to int64, only *DocumentRecord) err
 		condition, args = condition+` AND number = ?`, append(args, step.Number)
 	}
 	changes := stateChanges{}
-	moved := changes.move(t, Event{State: Waiting, Detail: "re-send ordered by " + who}, 0, condition, args...)
+	moved = changes.move(t, Event{State: Waiting, Detail: "re-send ordered by " + who}, 0, condition, args...)
 	if moved == 0 && (only != nil || len(numbers) > 0) {
-		return refuse("nothing of %d can be sent again: its documents were accepted, are in doubt, or have gone out again since. "+
+		return 0, refuse("nothing of %d can be sent again: its documents were accepted, are in doubt, or have gone out again since. "+
 			"Settle a doubt with `engine resolve --document KEY`, or record a rejection with `engine documents reject KEY`", step.Delivery)
 	}
 	t.exec(`UPDATE documents SET delivery = ? WHERE `+unsentDocuments, to, step.Delivery)
 	changes.publish(t)
-	return nil
+	return moved, nil
 }
 
 // Judge records what an operator has learned of a document that has gone out: Rejected, or, for one that is in

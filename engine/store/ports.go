@@ -18,6 +18,9 @@ type PortDefinition struct {
 	// Kind is receive, send, batch or internal.
 	Kind, Adapter  string
 	Clock, Ordered bool
+	// ExpectsFrom and ReleasesFrom are where an expectation and a release schedule begin, if the port has them and
+	// had none before. They are not read back.
+	ExpectsFrom, ReleasesFrom time.Time
 }
 
 // Port is a port's stored state.
@@ -78,10 +81,12 @@ func (s *Store) RegisterPorts(ctx context.Context, flows []string, ports []PortD
 			t.exec(`UPDATE ports SET removed = 1 WHERE flow = ?`, flow)
 		}
 		t.insertAll(`ports (name, application, flow, kind, adapter, clock, ordered, scheduled, released)`, `ON CONFLICT (name) DO UPDATE
-			SET flow = excluded.flow, kind = excluded.kind, adapter = excluded.adapter, clock = excluded.clock, ordered = excluded.ordered, removed = 0`,
+			SET flow = excluded.flow, kind = excluded.kind, adapter = excluded.adapter, clock = excluded.clock, ordered = excluded.ordered, removed = 0,
+			scheduled = CASE WHEN ports.scheduled = 0 OR excluded.scheduled = 0 THEN excluded.scheduled ELSE ports.scheduled END,
+			released = CASE WHEN ports.released = 0 OR excluded.released = 0 THEN excluded.released ELSE ports.released END`,
 			nil, len(ports), func(args []any, i int) []any {
 				p := ports[i]
-				return append(args, p.Name, p.Application, p.Flow, p.Kind, p.Adapter, bit(p.Clock), bit(p.Ordered), micros(t.now), micros(t.now))
+				return append(args, p.Name, p.Application, p.Flow, p.Kind, p.Adapter, bit(p.Clock), bit(p.Ordered), micros(p.ExpectsFrom), micros(p.ReleasesFrom))
 			})
 		t.changeFacts()
 		return nil
@@ -107,7 +112,7 @@ func (s *Store) Disown(ctx context.Context, node int64, port string) error {
 	})
 }
 
-// Report records a receive adapter's health.
+// Report records the health of a receive adapter or a batch.
 func (s *Store) Report(ctx context.Context, port string, nextTick time.Time, problem string) error {
 	return s.write(ctx, func(t *tx) error {
 		t.exec(`UPDATE ports SET next_tick = ?, problem = ? WHERE name = ?`, micros(nextTick), problem, port)

@@ -9,6 +9,7 @@ const (
 	purgeRows = 500
 	// A short retention must not let a repeated request in again, so receipts have a life of their own.
 	receiptLife = 7 * 24 * time.Hour
+	replyLife   = 5 * time.Minute
 )
 
 // Purge deletes a few rows of tracking from before a time, and reports whether there may be more. The ledgers, the
@@ -27,7 +28,7 @@ func (s *Store) Purge(ctx context.Context, before time.Time) (more bool, err err
 			t.exec(`DELETE FROM step_values WHERE step = ?`, step)
 			t.disown(step)
 		}
-		for _, run := range purge(before, `DELETE FROM replies WHERE run IN (SELECT run FROM replies WHERE at < ? LIMIT ?) RETURNING run`) {
+		for _, run := range purge(t.now, `DELETE FROM replies WHERE run IN (SELECT run FROM replies WHERE at < ? LIMIT ?) RETURNING run`) {
 			t.disown(run)
 		}
 		for _, run := range purge(before, `DELETE FROM releases WHERE run IN (SELECT run FROM releases WHERE at < ? LIMIT ?) RETURNING run`) {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -52,5 +53,11 @@ func (s *Store) UnsentDocuments(ctx context.Context, delivery int64) ([]Document
 }
 
 func readUnsent(query querier, delivery int64) ([]DocumentRecord, error) {
+	held, err := readHeld(query, delivery)
+	return slices.DeleteFunc(held, func(d DocumentRecord) bool { return d.standingSend() != nil }), err
+}
+
+// readHeld also lists those that have gone out once, and wait to be re-sent.
+func readHeld(query querier, delivery int64) ([]DocumentRecord, error) {
 	return list(query, scanDocument, `SELECT `+documentColumns+` FROM documents WHERE `+unsentDocuments+` ORDER BY key || ''`, delivery)
 }

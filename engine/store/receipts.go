@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 )
 
-// Receipt remembers that something was received. One that is not permanent is purged after a week.
+// Receipt remembers that something was received. A permanent one stays until it is forgotten; any other, for a week.
 type Receipt struct {
 	Scope, Key string
 	Run        int64

@@ -94,7 +94,7 @@ CREATE INDEX receipts_age ON receipts (at) WHERE permanent = 0;
 
 CREATE TABLE replies (
   run    $ID PRIMARY KEY,
-  at     BIGINT NOT NULL,
+  at     BIGINT NOT NULL, -- when it may be purged
   type   TEXT NOT NULL,
   format TEXT NOT NULL,
   error  TEXT NOT NULL,

@@ -46,6 +46,7 @@ func (e *Engine) review(ctx context.Context, name string) (released bool, err er
 				break
 			}
 			released = true
+			e.releases.Add(1)
 		}
 		if err == nil || IsPermanent(err) {
 			return released, e.reportBatch(ctx, plan, p, state.Problem, err)

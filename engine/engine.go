@@ -69,6 +69,8 @@ type Engine struct {
 	queues   map[string]*queue
 
 	summary summary
+	// releases counts the releases of all batches.
+	releases atomic.Int64
 }
 
 // New checks that the project's secrets are there and prepares its adapters. It connects to nothing.

@@ -33,12 +33,11 @@ func (e *Engine) keepHouse() {
 
 // purge goes in small steps, each of which takes its turn with the work.
 func (e *Engine) purge(ctx context.Context) error {
-	before := time.Now().Add(-e.options.Retention)
-	for {
-		if more, err := e.store.Purge(ctx, before); !more || err != nil || ctx.Err() != nil {
-			return err
-		}
+	now, err := e.store.Now(ctx)
+	for more := true; more && err == nil && ctx.Err() == nil; {
+		more, err = e.store.Purge(ctx, now.Add(-e.options.Retention))
 	}
+	return err
 }
 
 // checkDeadlines alerts on what should have happened by now. If another node gets there first, that is no error.
@@ -78,7 +77,11 @@ func (e *Engine) checkExpectation(ctx context.Context, plan *plan, p *port) erro
 }
 
 func (e *Engine) checkAcknowledgements(ctx context.Context, plan *plan, application *dsl.Application) error {
-	due, err := e.store.DueDocuments(ctx, application.Name, time.Now(), overdueAtOnce)
+	now, err := e.store.Now(ctx)
+	if err != nil {
+		return err
+	}
+	due, err := e.store.DueDocuments(ctx, application.Name, now, overdueAtOnce)
 	if err != nil || len(due) == 0 {
 		return err
 	}

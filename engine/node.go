@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"example.com/waybill/engine/store"
@@ -115,9 +116,13 @@ func (e *Engine) watchStore() {
 
 func (e *Engine) wakeQueues() error {
 	queues, err := e.store.Queues(e.intake)
+	var now time.Time
+	if slices.ContainsFunc(queues, func(q store.Queue) bool { return q.State == store.Retrying }) && err == nil {
+		now, err = e.store.Now(e.intake)
+	}
 	plan, view := e.currentPlan(), e.view.Load()
 	for _, waiting := range queues {
-		due := waiting.State == store.Ready || waiting.State == store.Retrying && time.Until(waiting.Due) < storePoll
+		due := waiting.State == store.Ready || waiting.State == store.Retrying && waiting.Due.Sub(now) < storePoll
 		if p := plan.ports[waiting.Port]; p != nil && due && !view.halted(p.key) {
 			p.queue.noteBacklog()
 		}

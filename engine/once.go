@@ -17,7 +17,7 @@ type Summary struct {
 	Sent int
 	// Parked counts what was suspended, set aside or put in doubt.
 	Parked int
-	// Problems are the receive ports that could not be emptied, with the cause.
+	// Problems are the receive ports and batches that could not be emptied, with the cause.
 	Problems map[string]string
 	// Waiting are the ports that have work but are stopped, held, removed or blocked.
 	Waiting []string
@@ -92,7 +92,7 @@ func (e *Engine) RunOnce(ctx context.Context) (Summary, error) {
 // drain waits until nothing more can happen without a person or a new message, and returns the ports left with work.
 func (e *Engine) drain(ctx context.Context) ([]string, error) {
 	for quiet := 0; ; {
-		finished := e.finished.wait()
+		finished, releases := e.finished.wait(), e.releases.Load()
 		busy, waiting, err := e.pending(ctx)
 		if err != nil {
 			return nil, err
@@ -109,11 +109,13 @@ func (e *Engine) drain(ctx context.Context) ([]string, error) {
 			return waiting, nil
 		}
 		for _, batch := range e.currentPlan().batches {
-			if released, err := e.review(ctx, batch.key); err != nil {
+			if _, err := e.review(ctx, batch.key); err != nil {
 				return nil, err
-			} else if released {
-				quiet = 0
 			}
+		}
+		// A release that a batch made by itself meanwhile counts too: it may have fed one that was just looked at.
+		if e.releases.Load() != releases {
+			quiet = 0
 		}
 	}
 }

@@ -205,3 +205,13 @@ func TestResumingReadsAMessageAsTodaysPortDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestAResendThroughARemovedPortIsRefused(t *testing.T) {
+	r := newLedgerRig(t)
+	r.give("", "a")
+	r.idle()
+	r.ok(r.engine.Reload(r.load(outPort("Renamed", hooked))))
+	if _, err := r.store.Resend(t.Context(), "test", r.document("a").Delivery, nil); !errors.As(err, new(store.RefusedError)) {
+		t.Fatalf("got %v, want a refusal", err)
+	}
+}

@@ -133,3 +133,16 @@ func TestAnOverdueDocumentIsMarkedOnceAndPublished(t *testing.T) {
 		same(f, get(f.Backlog(f.Context(), "App/"+EventsPort, 10))(f), 1)
 	})
 }
+
+func TestADocumentThatRejoinsItsBatchWaitsAndItsOldKeyIsGivenUp(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		d := f.running("element")
+		aside := func(key string, delivery int64, rejoins bool) AsideDocument {
+			return AsideDocument{Document: invoice(key, ""), Relationship: partners, Port: out, Delivery: delivery, Rejoins: rejoins}
+		}
+		f.ok(f.commit(Commit{Asides: []AsideDocument{aside("same", d.ID, false), aside("old", d.ID, false)}}))
+		f.ok(f.commit(Commit{Finish: d, Abandon: true, Asides: []AsideDocument{aside("same", 0, true)}}))
+		same(f, f.document("same").State, Waiting)
+		same(f, f.document("old").State, Abandoned)
+	})
+}

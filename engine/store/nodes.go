@@ -16,6 +16,15 @@ type Node struct {
 
 const postgresNow = `(extract(epoch FROM clock_timestamp()) * 1000000)::bigint`
 
+// Now is the time by the database's clock, which stamps all that is stored. A node's own may differ.
+func (s *Store) Now(ctx context.Context) (time.Time, error) {
+	if !s.Shared() {
+		return time.Now(), nil
+	}
+	now, _, err := one(s.reader(ctx), column[int64], `SELECT `+postgresNow)
+	return time.UnixMicro(now), err
+}
+
 // Join adds a node. On SQLite, where it holds the only lock, it first takes back the work of the one before it.
 func (s *Store) Join(ctx context.Context, name, configuration string, lease time.Duration) (node int64, err error) {
 	err = s.write(ctx, func(t *tx) error {

@@ -18,6 +18,9 @@ func (s *Store) Resend(ctx context.Context, who string, delivery int64, only *Do
 		if err != nil || !found || !step.Body.Exists() {
 			return cmp.Or(err, refuse("the message of %d is not kept: its port did not track bodies, or it has been purged", delivery))
 		}
+		if !t.facts().present[step.Port] {
+			return refuse("%s has left its flow, so nothing would send it; put it back under this name first", step.Port)
+		}
 		again = Delivery{ID: t.id(), Port: step.Port, State: Ready, Run: step.Run, Started: t.now, Decision: Resend, Type: step.Type,
 			Context: step.Context, Progress: step.Progress, Body: step.Body}
 		if moved, err := t.handOver(who, step, again.ID, only); err != nil {

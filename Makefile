@@ -40,3 +40,18 @@ dist:
 		(cd "$(DIST)" && if [ $$system = windows ]; then zip -qr $$name.zip $$name; else tar -czf $$name.tar.gz $$name; fi && rm -r $$name); \
 	done
 	cd "$(DIST)" && $$(command -v sha256sum || echo shasum -a 256) waybill_* > SHA256SUMS
+
+PEERS = $(CURDIR)/examples/bench/.peers
+BENCH_SAXON = $(or $(WAYBILL_TEST_SAXON),$(PEERS)/saxon/lib/SaxonHE/saxon-he-12.5.jar)
+BENCH_NODE_MODULES = $(or $(WAYBILL_TEST_NODE_MODULES),$(PEERS)/node_modules)
+
+# Waybill beside its peers; see docs/benchmarks.md. ONLY=regexp narrows it, and SAVE=1 rewrites that page's results.
+bench: build $(BENCH_SAXON) $(BENCH_NODE_MODULES)
+	cd examples/bench && WAYBILL_TEST_SAXON='$(BENCH_SAXON)' WAYBILL_TEST_NODE_MODULES='$(BENCH_NODE_MODULES)' \
+		$(GO) run . -only '$(value ONLY)' $(if $(SAVE),-save ../../docs/benchmarks.md)
+
+$(PEERS)/saxon/lib/SaxonHE/saxon-he-12.5.jar:
+	micromamba create -q -y -p $(PEERS)/saxon -c conda-forge saxon-he=12.5
+
+$(PEERS)/node_modules:
+	npm install --silent --prefix $(PEERS) node-x12@1.7.1 x12-parser@1.3.0

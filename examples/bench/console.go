@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+const trackedPromotions = `promotion "Number" { path = "$.invoiceNumber" }
+  promotion "Customer" { path = "$.customer" }`
+
+// trackedConsole passes messages through an engine that tracks them, then serves its store with the real binary.
+func (b *bench) trackedConsole(messages int) (url string) {
+	location := b.newStore()
+	var delivered atomic.Int64
+	e := b.embed(location, busFlow("on", trackedPromotions)+sinkPort("Out", everyInvoice, ""), func(*load, string) { delivered.Add(1) })
+	e.fill(messages, func(n int) []byte { return fmt.Appendf(nil, `{"invoiceNumber":"INV-%d","customer":"C-%d"}`, n, n%50) })
+	await("the deliveries", func() bool { e.check(); return delivered.Load() == int64(messages) })
+	e.stop()
+	flows := b.project(folderTypes + folderPorts("", ""))
+	write(filepath.Dir(flows), "in/.keep", nil)
+	_, url = b.startEngine("--flows", flows, "--state", filepath.Dir(location))
+	return url
+}
+
+func fetch(url string) []byte { return get(call(context.Background(), http.MethodGet, url, nil)) }
+
+func consolePages(b *bench) {
+	large, small := b.trackedConsole(1_000_000), b.trackedConsole(10_000)
+	yesterday := time.Now().AddDate(0, 0, -1).Format(time.DateOnly)
+	const oneRun = "/run?id="
+	for _, page := range []struct {
+		name, path, mark string
+		// marks is how often the mark must be there at least, or 0 if it must not be.
+		marks int
+	}{
+		{"first page", "/", "Out", 1},
+		{"latest runs", "/runs", oneRun, 20},
+		{"one run", oneRun, "INV-4711", 1},
+		{"search by invoice", "/runs?q=INV-4711", oneRun, 1},
+		{"search by a common value and port", "/runs?value=Customer%3DC-7&port=Out", oneRun, 20},
+		{"search by state and date", "/runs?state=done&since=" + yesterday, oneRun, 20},
+		{"search that finds nothing", "/runs?value=Customer%3DC-7&until=" + yesterday, oneRun, 0},
+	} {
+		view := func(console string) func() time.Duration {
+			url := console + page.path
+			if page.path == oneRun {
+				url += gjson.GetBytes(fetch(console+"/api/runs?q=INV-4711"), "items.0.id").String()
+			}
+			if found := bytes.Count(fetch(url), []byte(page.mark)); found < page.marks || found > 0 && page.marks == 0 {
+				failf("%s shows %q %d times", url, page.mark, found)
+			}
+			return timed(func() { fetch(url) })
+		}
+		times := inTurns(21, view(large), view(small))
+		b.costs("Console, a million tracked: "+page.name, times[0], "ten thousand", times[1], 3)
+	}
+}

@@ -126,6 +126,20 @@ func TestABulkActionIsForTheWorkThatWasCounted(t *testing.T) {
 	r.contains(r.waitForParked(1)[0].Error, "bad 3")
 }
 
+func TestADoubtIsResolvedInThePages(t *testing.T) {
+	r := newRig(t, Access{})
+	r.write("in/1", "doubt")
+	id := r.waitForParked(1)[0].ID
+	page := r.ask(200, "GET /suspended").text
+	if r.contains(page, "the line went dead", "It arrived", "It did not arrive"); strings.Contains(page, "/do/resume") {
+		t.Error("work in doubt is offered for resuming")
+	}
+	r.contains(r.ask(200, fmt.Sprintf("GET /confirm/resolve?id=%d&arrived=false", id)).text, "did not arrive?", `name="arrived" value="false"`)
+	r.mended.Store(true)
+	r.ask(303, fmt.Sprintf("POST /do/resolve id=%d&arrived=false", id))
+	r.waitForSent("doubt")
+}
+
 func TestACorrectionKeepsItsLineEnds(t *testing.T) {
 	r := newRig(t, Access{})
 	var sent []string

@@ -61,7 +61,7 @@ func resumeABrokenDelivery(b *browser) {
 
 	// The driver types the slash even when the page has taken it as its shortcut.
 	b.enter("/" + kb.Backspace + "INV-777")
-	b.see("suspended", "5 skipped")
+	b.see("suspended", "#5 skipped")
 	b.look("runs")
 	b.ok(chromedp.Do(b.ctx, chromedp.Focus(chromedp.CSS("td.name a"))))
 	b.enter("")
@@ -70,13 +70,23 @@ func resumeABrokenDelivery(b *browser) {
 
 	b.ok(os.Rename(inbox+".away", inbox))
 	b.press("Resume")
-	b.see("Resumed 1 delivery", "6 sent", "local user (console)")
+	b.see("Resumed 1 delivery", "#6 sent", "local user (console)")
 	b.look("run-done")
 	if files, _ := filepath.Glob(inbox + "/*_6.edi"); len(files) != 1 {
 		b.Errorf("the partner has %q under the new number", files)
 	}
+	b.press("after component Edi810Assembler")
+	b.see("~\nST*810*0001~\nBIG*")
+	b.look("run-body")
+	b.press("InvoiceBatch.BatchDate")
+	b.see("#6 sent", "#1 sent")
+	b.ok(chromedp.Do(b.ctx, chromedp.Focus(chromedp.CSS("[data-select-all]")), chromedp.KeyEvent(" ")))
+	b.press("Re-send selected")
+	b.see("Re-send 2 deliveries?")
+	b.look("confirm-resend")
+	b.press("Re-send 2 deliveries")
 	b.press("Numbers")
-	b.see("sent", "skipped")
+	b.see("skipped", "_7.edi", "_8.edi")
 	b.look("numbers")
 	b.press("Actions")
 	b.see("resume", "trigger")
@@ -94,12 +104,12 @@ func followABatch(b *browser) {
 	b.start("--flow", "batchedi")
 	b.turnScriptsOff()
 	b.open("/batches")
-	b.see("329 elements", "1 sent")
+	b.see("329 elements", "#1 sent")
 	b.look("batches")
 	b.press("NorthmartBatch")
 	b.see("329")
 	b.look("releases")
-	b.press("1 sent")
+	b.press("#1 sent")
 	b.see("Interchange 1", "INV-30000001")
 	b.look("interchange")
 	for range 329 / 50 {
@@ -115,7 +125,7 @@ func followABatch(b *browser) {
 	b.see("INV-30000329 is now rejected")
 	b.press("Re-send")
 	b.press("Re-send INV-30000329")
-	b.see("2 sent")
+	b.see("#2 sent")
 	b.press("Documents")
 	b.look("documents")
 

@@ -18,6 +18,7 @@ type question struct {
 	// Fields are the form that the button submits.
 	Fields  url.Values
 	Preview *operations.Result
+	Runs    []operations.Run
 }
 
 func (s *Server) confirm(w http.ResponseWriter, r *http.Request) (err error) {
@@ -31,11 +32,8 @@ func (s *Server) confirm(w http.ResponseWriter, r *http.Request) (err error) {
 		q.Danger, q.Text = true, "The work is given up and will not be delivered."
 		err = q.preview(r, "Terminate", s.ops.Terminate)
 	case "resend":
-		var request resendRequest
-		if request, err = queryOf[resendRequest](r); err == nil && len(request.IDs) == 0 {
-			err = errNothingChosen
-		}
-		q.Button = "Re-send " + several(len(distinct(request.IDs)), "delivery", "deliveries")
+		q.Runs, err = s.runsToResend(r)
+		q.Button = "Re-send " + several(len(q.Runs), "delivery", "deliveries")
 		q.Danger, q.Text = true, "The receiver gets the content again, under a new control number if it had one."
 	case "documents/resend":
 		q.Danger, q.Button, q.Text = true, "Re-send "+subject, "It goes out again, alone and under a new control number."
@@ -87,6 +85,21 @@ func (q *question) preview(r *http.Request, verb string, do func(context.Context
 		q.Fields.Add("ids", fmt.Sprint(work.ID))
 	}
 	return err
+}
+
+func (s *Server) runsToResend(r *http.Request) (runs []operations.Run, _ error) {
+	request, err := queryOf[resendRequest](r)
+	if err != nil || len(request.IDs) == 0 {
+		return nil, cmp.Or(err, errNothingChosen)
+	}
+	for _, id := range distinct(request.IDs) {
+		timeline, err := s.ops.Timeline(r.Context(), id, operations.Paging{Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, timeline.Run)
+	}
+	return runs, nil
 }
 
 func distinct(ids []int64) []int64 { return slices.Compact(slices.Sorted(slices.Values(ids))) }

@@ -23,7 +23,7 @@ var templateFunctions = template.FuncMap{
 	"comma":          humanize.Comma,
 	"count":          func(n int) string { return humanize.Comma(int64(n)) },
 	"bytes":          func(size int64) string { return humanize.Bytes(uint64(size)) },
-	"relative":       humanize.Time,
+	"relative":       relative,
 	"clock":          func(t time.Time) string { return t.Local().Format(time.DateTime) },
 	"zone":           func() string { return time.Now().Format("MST") },
 	"took":           func(d time.Duration) time.Duration { return max(d.Round(time.Millisecond), time.Millisecond) },
@@ -68,6 +68,13 @@ func several(count int, one, many string) string {
 		return "1 " + one
 	}
 	return humanize.Comma(int64(count)) + " " + many
+}
+
+func relative(t time.Time) string {
+	if time.Since(t).Abs() < time.Second {
+		return "just now"
+	}
+	return humanize.Time(t)
 }
 
 func shortName(port string) string { return port[strings.Index(port, "/")+1:] }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"example.com/waybill/engine/operations"
 	"example.com/waybill/engine/store"
@@ -33,11 +34,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		for name, value := range safetyHeaders {
 			w.Header().Set(name, value)
 		}
-		limit := int64(maxRequest)
-		if strings.HasSuffix(r.URL.Path, "/correct") {
-			limit = maxCorrection
-		}
-		r.Body = http.MaxBytesReader(w, r.Body, limit)
+		limitBody(w, r)
 		switch {
 		case !s.door.answersTo(r.Host):
 			http.Error(w, "The console does not answer to this host name. Use localhost, a name in --tls-cert, or the name in --behind-proxy.", http.StatusForbidden)
@@ -47,6 +44,18 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+func limitBody(w http.ResponseWriter, r *http.Request) {
+	size, patience := int64(maxRequest), time.Minute
+	if strings.HasSuffix(r.URL.Path, "/correct") {
+		size, patience = maxCorrection, time.Hour
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, size)
+	// A deadline on a request without a body would cut a long download short.
+	if r.ContentLength != 0 {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(patience))
+	}
 }
 
 type userKey struct{}

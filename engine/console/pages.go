@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"time"
 
+	"example.com/waybill/dsl"
 	"example.com/waybill/engine/operations"
 )
 
@@ -73,11 +74,19 @@ type runPageQuery struct {
 type runPage struct {
 	operations.Timeline
 	Body *bodyView
+	// Delivers holds the one-way send ports, whose steps are worth sending again.
+	Delivers map[string]bool
 }
 
 func (s *Server) runWithBody(ctx context.Context, q runPageQuery) (page runPage, err error) {
 	if page.Timeline, err = s.run(ctx, q.runQuery); err != nil {
 		return page, err
+	}
+	page.Delivers = map[string]bool{}
+	for _, application := range s.engine.Project().Applications {
+		for _, port := range application.Ports {
+			page.Delivers[port.Key()] = port.Kind == dsl.SendPort && !port.TwoWay
+		}
 	}
 	for _, work := range page.Work {
 		if q.Body == "" && work.Error != "" && len(work.Bodies) > 0 && (page.Delivery == 0 || page.Delivery == work.ID) {

@@ -7,11 +7,9 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 	"time"
 
-	"example.com/waybill/dsl"
 	"example.com/waybill/engine/operations"
 )
 
@@ -128,9 +126,4 @@ func (v view) Totals() (sum operations.Counts) {
 			Suspended: sum.Suspended + port.Suspended, InDoubt: sum.InDoubt + port.InDoubt, SetAside: sum.SetAside + port.SetAside}
 	}
 	return sum
-}
-
-// Sends reports whether a port is a send port.
-func (v view) Sends(id string) bool {
-	return slices.ContainsFunc(v.Ports(), func(port operations.Port) bool { return port.ID == id && port.Kind == string(dsl.SendPort) })
 }

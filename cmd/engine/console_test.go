@@ -5,11 +5,18 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"example.com/waybill/engine/store/storetest"
 )
 
 func init() { scriptCommands["console"] = readConsole }
+
+func TestTheConsoleShowsSeveralNodes(t *testing.T) {
+	runScripts(t, "testdata/nodes", "POSTGRES="+storetest.Postgres(t))
+}
 
 var consoleURL = regexp.MustCompile(`msg=console url=(\S+)\n`)
 

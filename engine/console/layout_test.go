@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"example.com/waybill/dsl"
 	"example.com/waybill/engine/operations"
@@ -23,8 +24,7 @@ func TestThePagesOfABodyAddUpToIt(t *testing.T) {
 		for size := random.IntN(4)*bodyPageSize + random.IntN(3)*pageSlack + random.IntN(9) - 4; len(whole) < size; {
 			whole = append(whole, pieces[random.IntN(len(pieces))]...)
 		}
-		size := int64(len(whole))
-		body := operations.Body{BodyInfo: operations.BodyInfo{Size: size}, SectionReader: io.NewSectionReader(strings.NewReader(string(whole)), 0, size)}
+		body := bodyOf(string(whole), "")
 		var shown strings.Builder
 		for page, pages := 1, 1; page <= pages; page++ {
 			view, err := viewOf(body, int64(page))
@@ -41,7 +41,7 @@ func TestThePagesOfABodyAddUpToIt(t *testing.T) {
 			}
 		}
 		if shown.String() != string(whole) {
-			t.Fatalf("body %d of %d bytes shows as %d", i, size, shown.Len())
+			t.Fatalf("body %d of %d bytes shows as %d", i, len(whole), shown.Len())
 		}
 	}
 }
@@ -78,4 +78,23 @@ func TestNoTwoPortsOverlapInADiagram(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzAnyBodyShowsAsValidText(f *testing.F) {
+	f.Add("ISA*00*          *00*          *ZZ*A              *ZZ*B              *300131*2100*U*00401*000000001*0*P*>~GS*\x00~", "x12")
+	f.Add(`{"a":["\u202e",`+"\xff", "json")
+	f.Fuzz(func(t *testing.T, text, format string) {
+		view, err := viewOf(bodyOf(text, format), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if shown := fmt.Sprint(view.Text, view.Segments); !utf8.ValidString(shown) || strings.ContainsAny(shown, "\x00\x1b\u202e") {
+			t.Fatalf("shown as %q", shown)
+		}
+	})
+}
+
+func bodyOf(text, format string) operations.Body {
+	size := int64(len(text))
+	return operations.Body{BodyInfo: operations.BodyInfo{Size: size, Format: format}, SectionReader: io.NewSectionReader(strings.NewReader(text), 0, size)}
 }

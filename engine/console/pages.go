@@ -5,6 +5,8 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"example.com/waybill/dsl"
@@ -12,9 +14,8 @@ import (
 )
 
 func (s *Server) pageRoutes() map[string]handlerFunc {
-	none := func(context.Context, nothing) (nothing, error) { return nothing{}, nil }
 	routes := map[string]handlerFunc{
-		"GET /{$}":                 asPage(s, "overview", none),
+		"GET /{$}":                 asPage(s, "overview", s.causes),
 		"GET /flows":               asPage(s, "flows", s.diagrams),
 		"GET /runs":                asPage(s, "runs", s.runs),
 		"GET /run":                 asPage(s, "run", s.runWithBody),
@@ -27,7 +28,7 @@ func (s *Server) pageRoutes() map[string]handlerFunc {
 		"GET /numbers":             asPage(s, "numbers", s.ledger),
 		"GET /interchange":         asPage(s, "interchange", s.interchange),
 		"GET /set":                 asPage(s, "set", s.setBySegment),
-		"GET /nodes":               asPage(s, "nodes", none),
+		"GET /nodes":               asPage(s, "nodes", func(context.Context, nothing) (nothing, error) { return nothing{}, nil }),
 		"GET /actions":             asPage(s, "actions", s.ops.Actions),
 		"GET /confirm/{action...}": s.confirm,
 		"POST /do/correct":         s.asForm(s.correctByForm),
@@ -62,6 +63,16 @@ func (s *Server) asForm(submit func(*http.Request) (outcome, error)) handlerFunc
 		s.setCookie(w, "notice", url.QueryEscape(shorten(300, told.message)), time.Minute)
 		return redirect(w, r, cmp.Or(told.place, r.Referer()))
 	}
+}
+
+// causes says, by port, why its oldest work waits for a person.
+func (s *Server) causes(ctx context.Context, _ nothing) (map[string]string, error) {
+	oldest, err := s.ops.Suspended(ctx, operations.WorkQuery{})
+	causes := map[string]string{}
+	for _, work := range slices.Backward(oldest.Items) {
+		causes[work.Port] = strings.TrimPrefix(work.Label+": "+work.Error, ": ")
+	}
+	return causes, err
 }
 
 type runPageQuery struct {

@@ -176,7 +176,7 @@ func TestAUsersFileAsPeopleSaveIt(t *testing.T) {
 	s, path := newSite(t, ""), usersFile(t)
 	clean, err := os.ReadFile(path)
 	s.ok(err)
-	saved := strings.NewReplacer("\n", " \r\n\r\n", ":operator:", " : Operator : ").Replace(string(clean))
+	saved := strings.NewReplacer("\n", " \r\r\n", "user.\n", "user.\r", ":operator:", " : Operator : ").Replace(string(clean))
 	s.ok(os.WriteFile(path, []byte("\ufeff"+saved), 0o600))
 	if users, err := readUsers(path); err != nil || len(users) != 2 || users["oncall"].Role != Operator {
 		t.Errorf("got %v, %v", users, err)

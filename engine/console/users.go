@@ -59,7 +59,7 @@ func readLines(path string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the users file: %w", err)
 	}
-	return strings.Split(strings.TrimRight(strings.ReplaceAll(string(data), "\r\n", "\n"), "\n"), "\n"), nil
+	return strings.Split(strings.TrimRight(toLF.Replace(string(data)), "\n"), "\n"), nil
 }
 
 // readUsers returns the users by their names in lower case.

@@ -1,71 +1,56 @@
 package dsl
 
 import (
-	"strings"
+	"maps"
 	"time"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/document/flat"
 	"example.com/waybill/dsl/expression"
 	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/tagged"
 )
 
-// A blockKind is one of the language's own blocks.
-type blockKind struct {
-	doc    string
-	labels []string
-	// repeats says that there may be one for each first label, and step that even those may repeat.
-	repeats, step bool
-	// settings is nil if the attributes are a plug-in's, or another package's.
-	settings func() Settings
-	nested   []string
-}
-
-func (k blockKind) example(name string) string {
-	for _, label := range k.labels {
-		name += ` "` + strings.ToUpper(label) + `"`
-	}
-	return name + " { ... }"
-}
-
-func settingsOf[T any]() Settings { return new(T) }
-
 var (
-	named         = []string{"name"}
 	steps         = []string{"component", "map", "assign"}
-	flowBlocks    = []string{"application", "variable", "message_type", "receive_port", "send_port", "batch", "party", "agreement", "guide", "authentication"}
+	flowBlocks    = []string{"application", "variable", "message_type", "receive_port", "send_port", "batch", "party", "agreement", "guide", "authentication", "settings"}
 	profileBlocks = []string{"settings", "authentication", "sandbox"}
 )
 
-var blockKinds = map[string]blockKind{
-	"application":  {doc: "Names the flow. Each flow has exactly one.", labels: named, settings: settingsOf[applicationBlock]},
-	"variable":     {doc: "Declares a value that travels with a run.", labels: named, repeats: true, settings: settingsOf[variableBlock]},
-	"message_type": {doc: "Declares a kind of message.", labels: named, repeats: true, settings: settingsOf[messageTypeBlock], nested: []string{"promotion", "layout"}},
-	"promotion":    {doc: "Reads one value from each message of the type, as `Promoted.<type>.<name>`.", labels: named, repeats: true, settings: settingsOf[promotionBlock]},
-	"layout":       {doc: "Describes the records and fields of a flat file."},
-	"receive_port": {doc: "Takes messages in. Each one starts a run.", labels: named, repeats: true, settings: settingsOf[receivePortBlock],
-		nested: []string{"adapter", "inbound", "outbound", "retry", "expect"}},
-	"send_port": {doc: "Delivers the messages that match its subscription.", labels: named, repeats: true, settings: settingsOf[sendPortBlock],
-		nested: []string{"adapter", "outbound", "inbound", "retry", "backup", "expect"}},
-	"batch": {doc: "Collects the messages that match its subscription, and releases them as one.", labels: named, repeats: true,
-		settings: settingsOf[batchBlock], nested: []string{"release", "active", "expect"}},
-	"adapter":   {doc: "Connects a port to the outside. Its attributes are those of the adapter that it names.", labels: []string{"kind"}},
-	"retry":     {doc: "Says how a failed attempt is repeated.", settings: settingsOf[Retry]},
-	"backup":    {doc: "Takes over when the port's own adapter has spent its retries.", nested: []string{"adapter", "retry"}},
-	"expect":    {doc: "Raises an alert if the port has finished nothing by a time of day.", settings: settingsOf[expectBlock]},
-	"inbound":   {doc: "Lists the steps for what a port receives, or gets as a response. They run in the order written.", nested: steps},
-	"outbound":  {doc: "Lists the steps for what a port sends, or replies with. They run in the order written.", nested: steps},
-	"component": {doc: "Runs a component. Its attributes are those of the component that it names.", labels: named, repeats: true, step: true},
-	"map":       {doc: "Runs a map from the maps folder.", labels: named, repeats: true, step: true, settings: settingsOf[mapBlock]},
-	"assign":    {doc: "Gives a variable its value for the rest of the run.", labels: []string{"variable"}, repeats: true, step: true, settings: settingsOf[assignBlock]},
-	"release":   {doc: "Says when a batch is released. Any one condition is enough.", settings: settingsOf[releaseBlock]},
-	"active":    {doc: "Limits the time in which a batch takes messages.", settings: settingsOf[activeBlock]},
-	"party":     {doc: "Declares a trading partner, or your own company. See [EDI](edi.md).", labels: named, repeats: true},
-	"agreement": {doc: "Says how interchanges from one party to another are written. See [EDI](edi.md).", labels: named, repeats: true},
-	"guide":     {doc: "States a partner's own rules for a transaction set. See [EDI](edi.md).", labels: named, repeats: true},
-	"authentication": {doc: "Holds the address and credentials of an outside system. Its attributes are those of its kind.",
-		labels: []string{"name", "kind"}, repeats: true},
-	"settings": {doc: "Holds a profile's values under names of your choice, read as `setting.<name>`."},
-	"sandbox":  {doc: "Starts the local sandbox, and says what a new one holds. Keys are paths in the sandbox.", settings: settingsOf[sandboxBlock]},
+// blockKinds holds every block of a flow, with those that other packages decode.
+var blockKinds = func() tagged.Kinds {
+	all := maps.Clone(ownKinds)
+	maps.Copy(all, flat.Kinds)
+	maps.Copy(all, partner.Kinds)
+	return all
+}()
+
+var ownKinds = tagged.Kinds{
+	"application":  {Doc: "Names the flow. Each flow has exactly one.", Labels: tagged.Named, Settings: new(applicationBlock)},
+	"variable":     {Doc: "Declares a value that travels with a run.", Labels: tagged.Named, Repeats: true, Settings: new(variableBlock)},
+	"message_type": {Doc: "Declares a kind of message.", Labels: tagged.Named, Repeats: true, Settings: new(messageTypeBlock), Nested: []string{"promotion", "layout"}},
+	"promotion":    {Doc: "Reads one value from each message of the type, as `Promoted.<type>.<name>`.", Labels: tagged.Named, Repeats: true, Settings: new(promotionBlock)},
+	"receive_port": {Doc: "Takes messages in. Each one starts a run.", Labels: tagged.Named, Repeats: true, Settings: new(receivePortBlock),
+		Nested: []string{"adapter", "inbound", "outbound", "retry", "expect"}},
+	"send_port": {Doc: "Delivers the messages that match its subscription.", Labels: tagged.Named, Repeats: true, Settings: new(sendPortBlock),
+		Nested: []string{"adapter", "outbound", "inbound", "retry", "backup", "expect"}},
+	"batch": {Doc: "Collects the messages that match its subscription, and releases them as one.", Labels: tagged.Named, Repeats: true,
+		Settings: new(batchBlock), Nested: []string{"release", "active", "expect"}},
+	"adapter":   {Doc: "Connects a port to the outside. Its attributes are those of the adapter that it names.", Labels: []string{"kind"}},
+	"retry":     {Doc: "Says how a failed attempt is repeated.", Settings: new(Retry)},
+	"backup":    {Doc: "Takes over when the port's own adapter has spent its retries.", Nested: []string{"adapter", "retry"}},
+	"expect":    {Doc: "Raises an alert if the port has finished nothing by a time of day.", Settings: new(expectBlock)},
+	"inbound":   {Doc: "Lists the steps for what a port receives, or gets as a response. They run in the order written.", Nested: steps},
+	"outbound":  {Doc: "Lists the steps for what a port sends, or replies with. They run in the order written.", Nested: steps},
+	"component": {Doc: "Runs a component. Its attributes are those of the component that it names.", Labels: tagged.Named, Recurs: true},
+	"map":       {Doc: "Runs a map from the maps folder.", Labels: tagged.Named, Recurs: true, Settings: new(mapBlock)},
+	"assign":    {Doc: "Gives a variable its value for the rest of the run.", Labels: []string{"variable"}, Recurs: true, Settings: new(assignBlock)},
+	"release":   {Doc: "Says when a batch is released. Any one condition is enough.", Settings: new(releaseBlock)},
+	"active":    {Doc: "Limits the time in which a batch takes messages.", Settings: new(activeBlock)},
+	"authentication": {Doc: "Holds the address and credentials of an outside system. Its attributes are those of its kind.",
+		Labels: []string{"name", "kind"}, Repeats: true},
+	"settings": {Doc: "Holds values under names of your choice, read as `setting.<name>`. A flow's are defaults, which a profile's override."},
+	"sandbox":  {Doc: "Starts the local sandbox, and says what a new one holds. Keys are paths in the sandbox.", Settings: new(sandboxBlock)},
 }
 
 type applicationBlock struct {

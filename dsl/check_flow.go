@@ -26,7 +26,7 @@ func (d *decoder) checkFlow(drafts []*portDraft) {
 	}
 	d.checkAssemblers(n)
 	d.checkCycles(n)
-	if d.failures == 0 && len(n.ports) == len(drafts) {
+	if d.Failures == 0 && len(n.ports) == len(drafts) {
 		d.warnOfLooseEnds(n)
 	}
 	n.record()
@@ -77,7 +77,7 @@ func (d *decoder) reportCycle(cycle []*portDraft) {
 	for _, p := range cycle {
 		names = append(names, p.Name)
 	}
-	d.errorf(cycle[0].block.at("subscription"), "Endless loop", "Messages would go round for ever: %s -> %s. "+
+	d.Errorf(cycle[0].block.At("subscription"), "Endless loop", "Messages would go round for ever: %s -> %s. "+
 		"Narrow a subscription, as with Config.PortName != '%s', or publish under another message type.",
 		strings.Join(names, " -> "), names[0], names[len(names)-1])
 }
@@ -87,7 +87,7 @@ func (d *decoder) warnOfLooseEnds(n *network) {
 	for _, p := range n.ports {
 		fed := slices.ContainsFunc(n.incoming[p], func(e *edge) bool { return !e.control && e.from != p })
 		if p.subscription != nil && !fed && !p.awaitsLedger() {
-			d.warnf(p.block.at("subscription"), "Subscription never matches", "No port of this flow publishes such a message. "+
+			d.Warnf(p.block.At("subscription"), "Subscription never matches", "No port of this flow publishes such a message. "+
 				"A sent or exception message reaches only a subscription that names its type.")
 		}
 		for _, out := range p.outputs {
@@ -98,7 +98,7 @@ func (d *decoder) warnOfLooseEnds(n *network) {
 			if name := out.typeName(); name != "" && !out.messageType.builtIn {
 				what, condition = name+" messages", fmt.Sprintf("Message.MessageType == '%s'", name)
 			}
-			d.warnf(p.block.DefRange(), "No subscriber", "This port's %s would be suspended. Add a port with subscription = %q.", what, condition)
+			d.Warnf(p.block.DefRange(), "No subscriber", "This port's %s would be suspended. Add a port with subscription = %q.", what, condition)
 		}
 	}
 }

@@ -15,14 +15,14 @@ func (d *decoder) checkInput(work *stage, shapes []shape) {
 		return
 	}
 	if step := work.step; step != nil && step.Map != nil && !slices.ContainsFunc(shapes, func(s shape) bool { return misfit(step.Map, s) == "" }) {
-		d.errorf(work.block.DefRange(), "Map does not fit", "%s", misfit(step.Map, shapes[0]))
+		d.Errorf(work.block.DefRange(), "Map does not fit", "%s", misfit(step.Map, shapes[0]))
 	}
 	for _, r := range work.reads {
 		if r.Name == expression.JSONPath && !slices.ContainsFunc(shapes, func(s shape) bool { return s.format == "" || s.format == document.JSON }) {
-			d.errorf(r.at, "Wrong format", "A JSONPath needs JSON, and the message here is %s. Use Message.Body.XPath('...').", shapes[0].format)
+			d.Errorf(r.at, "Wrong format", "A JSONPath needs JSON, and the message here is %s. Use Message.Body.XPath('...').", shapes[0].format)
 		}
 		if reason := shapes[0].lacks(rootName(r.Path)); reason != "" {
-			d.errorf(r.at, "Wrong format", "This path reads %s", reason)
+			d.Errorf(r.at, "Wrong format", "This path reads %s", reason)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func (d *decoder) checkSubscribedInput(p *portDraft, edges []*edge) {
 	}
 	cases[0] = possible
 	for _, shapes := range cases {
-		before := d.failures
+		before := d.Failures
 		for _, work := range p.stages {
 			if len(work.input) == 1 && work.input[0].subscribed {
 				d.checkInput(work, shapes)
@@ -85,7 +85,7 @@ func (d *decoder) checkSubscribedInput(p *portDraft, edges []*edge) {
 		if p.Kind == BatchPort {
 			d.checkMembers(p, shapes)
 		}
-		if d.failures > before {
+		if d.Failures > before {
 			return
 		}
 	}
@@ -95,7 +95,7 @@ func (d *decoder) checkMembers(p *portDraft, members []shape) {
 	released := shapeOf(p.MessageType).format
 	fits := func(s shape) bool { return s.unknown || s.format == "" || s.format == released }
 	if released != "" && released != document.Text && len(members) > 0 && !slices.ContainsFunc(members, fits) && !p.broken {
-		d.errorf(p.block.at("message_type"), "Wrong format", "%s is %s, and the subscription takes %s messages. A batch joins messages of its own format: map them first.",
+		d.Errorf(p.block.At("message_type"), "Wrong format", "%s is %s, and the subscription takes %s messages. A batch joins messages of its own format: map them first.",
 			p.MessageType.Name, released, members[0].format)
 	}
 }

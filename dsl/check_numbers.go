@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/source"
 )
 
 // numbered returns the port's first step that spends control numbers.
@@ -28,19 +29,19 @@ func (p *portDraft) numberVariable(work *stage) *Variable {
 // checkNumbering makes sure that a retry can draw a new number, and that the old one is nowhere else.
 func (d *decoder) checkNumbering(p *portDraft) {
 	if work := p.numbered(); work != nil && work.numbered.Number.IsSet() {
-		at := work.block.at(work.numbered.Setting)
+		at := work.block.At(work.numbered.Setting)
 		if variable := p.numberVariable(work); variable == nil {
-			d.errorf(at, "Control number could repeat", `It must come from one single_use variable, as in "{{Variable.ControlNumber}}". `+
+			d.Errorf(at, "Control number could repeat", `It must come from one single_use variable, as in "{{Variable.ControlNumber}}". `+
 				"Or leave %s out, and the engine counts.", work.numbered.Setting)
 		} else if !variable.SingleUse && !variable.broken {
-			d.errorf(at, "Control number could repeat", "A retry would send the same number again. Declare variable %q { single_use = true }.", variable.Name)
+			d.Errorf(at, "Control number could repeat", "A retry would send the same number again. Declare variable %q { single_use = true }.", variable.Name)
 		}
 	}
 	if !p.Draws {
 		return
 	}
 	refuse := func(at hcl.Range, use string) {
-		d.errorf(at, "Drawn response is used", "%s, but the port %s is called again for each retry, and only its single_use variable is renewed. "+
+		d.Errorf(at, "Drawn response is used", "%s, but the port %s is called again for each retry, and only its single_use variable is renewed. "+
 			"Read the variable, or fetch other values with a port of their own.", use, p.Name)
 	}
 	for _, work := range p.stages {
@@ -100,7 +101,7 @@ func (e *edge) usesBody() (hcl.Range, bool) {
 			return work.block.DefRange(), true
 		}
 	}
-	return p.block.at("subscription"), !p.broken && !p.traits.IgnoresBody
+	return p.block.At("subscription"), !p.broken && !p.traits.IgnoresBody
 }
 
 // checkAssemblers refuses a second copy of an interchange, which would differ from the first after a re-send.
@@ -135,7 +136,7 @@ func (d *decoder) refuseSecondCopy(first *portDraft, second *stage) {
 	if first.SentType != nil {
 		sent = first.SentType.Name
 	}
-	d.errorf(second.block.DefRange(), "Assembled twice", "The port %s assembles the same message for %s, and the two copies would differ after a re-send. "+
+	d.Errorf(second.block.DefRange(), "Assembled twice", "The port %s assembles the same message for %s, and the two copies would differ after a re-send. "+
 		"To keep what was sent, remove this component and write:\n"+
 		"  in %[1]s: sent_type = %[3]q\n  here: subscription = \"Message.MessageType == '%[3]s'\"",
 		first.Name, second.numbered.Relationship, sent)
@@ -156,7 +157,7 @@ func (d *decoder) checkCounters(drafts []*portDraft, known []counter) []counter 
 		if work == nil || !p.enabled {
 			continue
 		}
-		c := counter{relationship: work.numbered.Relationship, description: "the engine's counter", at: work.block.at(work.numbered.Setting)}
+		c := counter{relationship: work.numbered.Relationship, description: "the engine's counter", at: work.block.At(work.numbered.Setting)}
 		if work.numbered.Number.IsSet() {
 			variable := p.numberVariable(work)
 			if variable == nil || variable.AssignedBy == nil || variable.AssignedBy.Transport.Fingerprint == "" {
@@ -167,8 +168,8 @@ func (d *decoder) checkCounters(drafts []*portDraft, known []counter) []counter 
 		if i := slices.IndexFunc(known, func(k counter) bool { return k.relationship == c.relationship }); i < 0 {
 			known = append(known, c)
 		} else if first := known[i]; first.identity != c.identity {
-			d.errorf(c.at, "Two counters for one partner", "The numbers for %s come from %s here, and from %s at %s, so they would collide. Use one counter in both places.",
-				c.relationship, c.description, first.description, placeOf(first.at))
+			d.Errorf(c.at, "Two counters for one partner", "The numbers for %s come from %s here, and from %s at %s, so they would collide. Use one counter in both places.",
+				c.relationship, c.description, first.description, source.Place(first.at))
 		}
 	}
 	return known

@@ -77,18 +77,18 @@ func (c readChecker) check(p *portDraft, r read, own *big.Int, inCondition bool)
 	switch {
 	case r.IsFixed(), strings.HasPrefix(r.Name, "Promoted."+DocumentStateChanged+".") && p.awaitsLedger():
 	case c.isUnknown(r):
-		c.errorf(r.at, "Unknown name", "No adapter or component of this flow gives %s.%s", r.Name, source.Suggest(r.Name, c.namesUnder(root)))
+		c.Errorf(r.at, "Unknown name", "No adapter or component of this flow gives %s.%s", r.Name, source.Suggest(r.Name, c.namesUnder(root)))
 	case giver == nil && c.open:
 	case giver == nil && root == "Variable":
-		c.errorf(r.at, "Variable is never assigned", `No port assigns %s. Add assign %[1]q { from = "..." } to the steps of an earlier port.`, name)
+		c.Errorf(r.at, "Variable is never assigned", `No port assigns %s. Add assign %[1]q { from = "..." } to the steps of an earlier port.`, name)
 	case giver == nil:
 		// A type that nothing publishes draws a warning at the subscription that waits for it.
 		if arriving != nil && !r.Optional && !c.includes(arriving, r.Name) {
-			c.errorf(r.at, "Value is never there", "No port receives or makes a message of the type that promotes %s. Read a promotion of a type that comes this way.", name)
+			c.Errorf(r.at, "Value is never there", "No port receives or makes a message of the type that promotes %s. Read a promotion of a type that comes this way.", name)
 		}
 	case r.Optional || arriving == nil || c.includes(own, r.Name) || inCondition && !giver.enabled:
 	case !c.includes(arriving, r.Name):
-		c.errorf(r.at, "Value is read too early", "%s has no value here: it comes from %s. Read it later in the run, or give a default, as in %[1]s ?? ''.",
+		c.Errorf(r.at, "Value is read too early", "%s has no value here: it comes from %s. Read it later in the run, or give a default, as in %[1]s ?? ''.",
 			r.Name, whereFrom(giver, p))
 	case !inCondition:
 		c.warnOfGaps(p, r)
@@ -113,7 +113,7 @@ func (c readChecker) namesUnder(root string) []string {
 func (c readChecker) warnOfGaps(p *portDraft, r read) {
 	for _, e := range c.network.incoming[p] {
 		if e.verdict == expression.Always && e.from != p && !e.control && c.arriving[e.from] != nil && !c.includes(c.leaving(e.publication), r.Name) {
-			c.warnf(r.at, "Value may be missing", "What the port %s publishes comes here without %s, and would fail. Give a default, as in %[2]s ?? ''.", e.from.Name, r.Name)
+			c.Warnf(r.at, "Value may be missing", "What the port %s publishes comes here without %s, and would fail. Give a default, as in %[2]s ?? ''.", e.from.Name, r.Name)
 			return
 		}
 	}
@@ -122,6 +122,6 @@ func (c readChecker) warnOfGaps(p *portDraft, r read) {
 func (c readChecker) checkFailure(p *portDraft, r read) {
 	edges := c.network.incoming[p]
 	if len(edges) > 0 && !c.open && !p.broken && !slices.ContainsFunc(edges, func(e *edge) bool { return e.kind == exceptionNotice }) {
-		c.errorf(r.at, "Value is never there", "Only an exception message has %s, and none reaches this port. Subscribe to an exception_type, or remove this.", r.Name)
+		c.Errorf(r.at, "Value is never there", "Only an exception message has %s, and none reaches this port. Subscribe to an exception_type, or remove this.", r.Name)
 	}
 }

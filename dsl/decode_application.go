@@ -12,33 +12,30 @@ import (
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/expression"
 	"example.com/waybill/dsl/partner"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
-
-func ofType(blocks hclsyntax.Blocks, kinds ...string) hclsyntax.Blocks {
-	return slices.DeleteFunc(slices.Clone(blocks), func(block *hclsyntax.Block) bool { return !slices.Contains(kinds, block.Type) })
-}
 
 // decodeApplication reads declarations before what refers to them. Claims holds the flow that has taken each
 // application name and namespace.
 func (d *decoder) decodeApplication(p profile, claims map[string]string) []*portDraft {
-	declared := &hclsyntax.Body{Blocks: slices.Concat(d.flow.body.Blocks, ofType(p.nested, "authentication"))}
-	blocks := d.allowedBlocks(declared, "a flow's file", flowBlocks, nil)
+	blocks := d.Allowed(slices.Concat(d.flow.body.Blocks, tagged.OfType(p.Nested, "authentication")), "a flow's file", flowBlocks...)
 	for _, block := range blocks {
 		d.checkName(block)
 	}
-	portBlocks := ofType(blocks, "receive_port", "send_port", "batch")
-	d.decodeVariables(ofType(blocks, "variable"))
-	d.decodeMessageTypes(ofType(blocks, "message_type"))
-	tracking := d.decodeApplicationBlock(ofType(blocks, "application"), claims)
-	d.decodePartners(ofType(blocks, "party", "agreement", "guide"))
+	portBlocks := tagged.OfType(blocks, "receive_port", "send_port", "batch")
+	d.decodeVariables(tagged.OfType(blocks, "variable"))
+	d.decodeMessageTypes(tagged.OfType(blocks, "message_type"))
+	tracking := d.decodeApplicationBlock(tagged.OfType(blocks, "application"), claims)
+	d.app.Partners = partner.Decode(&d.Decoder, blocks, d.app.Structures)
 	d.scope = d.newScope(portBlocks)
-	d.decodeAuthentications(ofType(blocks, "authentication"))
+	d.decodeAuthentications(tagged.OfType(blocks, "authentication"))
 
 	var drafts []*portDraft
 	first := map[string]*hclsyntax.Block{}
 	for _, block := range portBlocks {
 		if other := first[block.Labels[0]]; other != nil {
-			d.errorf(block.DefRange(), "Repeated port", "%s at %s has this name too. Rename one.", title(other), placeOf(other.DefRange()))
+			d.Errorf(block.DefRange(), "Repeated port", "%s at %s has this name too. Rename one.", tagged.Title(other), source.Place(other.DefRange()))
 			continue
 		}
 		first[block.Labels[0]] = block
@@ -56,20 +53,20 @@ var (
 func (d *decoder) checkName(block *hclsyntax.Block) {
 	pattern, rule := label, "letters, digits, underscores, dots and hyphens"
 	switch block.Type {
-	case "party", "agreement", "guide":
+	case "party", "agreement", "guide", "settings":
 		return
 	case "variable", "promotion":
 		pattern, rule = identifier, "letters, digits and underscores, not beginning with a digit"
 	}
 	if !pattern.MatchString(block.Labels[0]) {
-		d.errorf(block.LabelRanges[0], "Invalid name", "Use 1 to 100 %s.", rule)
+		d.Errorf(block.LabelRanges[0], "Invalid name", "Use 1 to 100 %s.", rule)
 	}
 }
 
 func (d *decoder) decodeApplicationBlock(blocks hclsyntax.Blocks, claims map[string]string) Tracking {
 	if d.app.Name = d.flow.name; len(blocks) == 0 {
-		if d.failures++; d.flow.unread == nil {
-			d.errorf(hcl.Range{Filename: d.flow.dir}, "Missing application", "Add application %q {} to one of this flow's files.", d.flow.name)
+		if d.Failures++; d.Unread == nil {
+			d.Errorf(hcl.Range{Filename: d.flow.dir}, "Missing application", "Add application %q {} to one of this flow's files.", d.flow.name)
 		}
 		return TrackErrors
 	}
@@ -79,12 +76,12 @@ func (d *decoder) decodeApplicationBlock(blocks hclsyntax.Blocks, claims map[str
 	claim := func(at hcl.Range, noun, name string) bool {
 		other := claims[noun+" "+name]
 		if claims[noun+" "+name] = cmp.Or(other, d.flow.name); other != "" {
-			d.errorf(at, "Repeated "+noun, "The flow %s has the %s %q too. Give each flow its own.", other, noun, name)
+			d.Errorf(at, "Repeated "+noun, "The flow %s has the %s %q too. Give each flow its own.", other, noun, name)
 		}
 		return other == ""
 	}
 	if claim(b.DefRange(), "application name", d.app.Name) {
-		claim(b.at("namespace"), "namespace", d.app.Namespace)
+		claim(b.At("namespace"), "namespace", d.app.Namespace)
 	}
 	return written.Tracking
 }
@@ -94,18 +91,8 @@ func (d *decoder) decodeVariables(blocks hclsyntax.Blocks) {
 	for _, block := range blocks {
 		var written variableBlock
 		b := d.decode(block, &written)
-		d.app.Variables[b.Labels[0]] = &Variable{Name: b.Labels[0], SingleUse: written.SingleUse, broken: !b.ok()}
+		d.app.Variables[b.Labels[0]] = &Variable{Name: b.Labels[0], SingleUse: written.SingleUse, broken: !b.OK()}
 	}
-}
-
-func (d *decoder) decodePartners(blocks hclsyntax.Blocks) {
-	plain := make(hcl.Blocks, len(blocks))
-	for i, block := range blocks {
-		plain[i] = block.AsHCLBlock()
-	}
-	var diags hcl.Diagnostics
-	d.app.Partners, diags = partner.Decode(plain, d.ctx, d.app.Structures)
-	d.report(diags)
 }
 
 func (d *decoder) newScope(ports hclsyntax.Blocks) *expression.Scope {
@@ -135,7 +122,7 @@ func (d *decoder) newScope(ports hclsyntax.Blocks) *expression.Scope {
 		expression.MessageType: types, "Error.MessageType": types,
 		expression.PortName: allPorts, "Error.Port": allPorts, "Run.ReceivePort": starters,
 		expression.Application: {Noun: "application", Values: []string{d.app.Name}},
-		"Message.Format":       {Noun: "format", Values: fieldsOf(new(messageTypeBlock))[0].words("oneof")},
+		"Message.Format":       {Noun: "format", Values: tagged.FieldsOf(new(messageTypeBlock))[0].Words("oneof")},
 	}
 	return scope
 }

@@ -12,61 +12,61 @@ import (
 
 func (d *decoder) decodeBatch(p *portDraft, block *hclsyntax.Block) {
 	var written batchBlock
-	p.Kind, p.block = BatchPort, d.decode(block, &written, blockKinds[block.Type].nested...)
+	p.Kind, p.block = BatchPort, d.decode(block, &written)
 	p.apply(written.portAttributes)
 	p.subscribe(written.Subscription)
 	p.MessageType, p.Batch = written.MessageType, &Batch{Agreement: written.Agreement}
 	released := shapeOrUnknown(p.MessageType)
 	if written.Agreement != nil && released.format != "" && released.format != document.X12 {
-		d.errorf(p.block.at("message_type"), "Wrong format", `A batch with an agreement releases X12, and %s is %s. Give that type format = "x12".`,
+		d.Errorf(p.block.At("message_type"), "Wrong format", `A batch with an agreement releases X12, and %s is %s. Give that type format = "x12".`,
 			p.MessageType.Name, released.format)
 	}
 	p.publish(released, newRun)
-	if release := p.block.block("release"); release != nil {
+	if release := p.block.Child("release"); release != nil {
 		d.decodeRelease(p, release)
-	} else if d.failures++; len(p.block.nested) == len(block.Body.Blocks) && block.Body.Attributes["release"] == nil {
-		d.errorf(block.DefRange(), "Missing release", "Say when the batch goes out, as in release { source_complete = true }.")
+	} else if d.Failures++; len(p.block.Nested) == len(block.Body.Blocks) && block.Body.Attributes["release"] == nil {
+		d.Errorf(block.DefRange(), "Missing release", "Say when the batch goes out, as in release { source_complete = true }.")
 	}
-	if active := p.block.block("active"); active != nil {
+	if active := p.block.Child("active"); active != nil {
 		d.decodeActive(p.Batch, active)
 	}
 }
 
 func (d *decoder) decodeRelease(p *portDraft, block *hclsyntax.Block) {
 	var written releaseBlock
-	before := d.failures
+	before := d.Failures
 	b, batch := d.decode(block, &written), p.Batch
 	batch.SourceComplete, batch.Count, batch.Bytes = written.SourceComplete, written.Count, int64(written.Bytes)
 	if p.control, p.conditionReads = written.Control, append(p.conditionReads, b.reads...); p.control != nil {
 		batch.Control = p.control.String()
 	}
-	if b.set["schedule"] && !b.failed["schedule"] {
+	if b.Set["schedule"] && !b.Failed["schedule"] {
 		var err error
 		if batch.Schedule, err = ParseSchedule(written.Schedule, written.TimeZone); err != nil {
-			d.invalid(b.at("schedule"), "schedule", err)
+			d.Invalid(b.At("schedule"), "schedule", err)
 		}
 	}
-	if d.failures == before && !batch.SourceComplete && batch.Count == 0 && batch.Bytes == 0 && batch.Schedule == nil && p.control == nil {
-		d.errorf(block.DefRange(), "Batch is never released", "Set at least one of source_complete, count, bytes, schedule and control.")
+	if d.Failures == before && !batch.SourceComplete && batch.Count == 0 && batch.Bytes == 0 && batch.Schedule == nil && p.control == nil {
+		d.Errorf(block.DefRange(), "Batch is never released", "Set at least one of source_complete, count, bytes, schedule and control.")
 	}
 }
 
 func (d *decoder) decodeActive(batch *Batch, block *hclsyntax.Block) {
 	var written activeBlock
 	b := d.decode(block, &written)
-	if !b.ok() {
+	if !b.OK() {
 		return
 	}
 	moment := func(attribute, text string) time.Time {
 		at, err := parseMoment(text, written.TimeZone)
-		if err != nil && b.set[attribute] {
-			d.invalid(b.at(attribute), attribute, err)
+		if err != nil && b.Set[attribute] {
+			d.Invalid(b.At(attribute), attribute, err)
 		}
 		return at
 	}
 	batch.From, batch.Until, batch.Occurrences = moment("from", written.From), moment("until", written.Until), written.Occurrences
 	if !batch.Until.IsZero() && !batch.Until.After(batch.From) {
-		d.errorf(b.at("until"), "Invalid until", "The batch would never be active. Make until later than from.")
+		d.Errorf(b.At("until"), "Invalid until", "The batch would never be active. Make until later than from.")
 	}
 }
 
@@ -86,16 +86,16 @@ func parseMoment(text string, zone *time.Location) (time.Time, error) {
 func (d *decoder) decodeExpect(block *hclsyntax.Block) *Expectation {
 	var written expectBlock
 	b := d.decode(block, &written)
-	if !b.ok() {
+	if !b.OK() {
 		return nil
 	}
 	by, err := time.Parse("15:04", written.By)
 	if err != nil {
-		d.errorf(b.at("by"), "Invalid by", `%q is not a time of day such as "22:00".`, written.By)
+		d.Errorf(b.At("by"), "Invalid by", `%q is not a time of day such as "22:00".`, written.By)
 	}
 	deadline, err := ParseSchedule(fmt.Sprintf("%d %d * * %s", by.Minute(), by.Hour(), strings.ReplaceAll(written.Days, " ", "")), written.TimeZone)
 	if err != nil {
-		d.errorf(b.at("days"), "Invalid days", `%q does not name days, as "mon-fri" and "sat,sun" do. A week runs from sun to sat.`, written.Days)
+		d.Errorf(b.At("days"), "Invalid days", `%q does not name days, as "mon-fri" and "sat,sun" do. A week runs from sun to sat.`, written.Days)
 	}
 	return &Expectation{Deadline: deadline, Within: written.Within, By: written.By}
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/tagged"
 )
 
 func (d *decoder) decodeAuthentications(blocks hclsyntax.Blocks) {
@@ -19,9 +21,9 @@ func (d *decoder) decodeAuthentications(blocks hclsyntax.Blocks) {
 		if settings == nil {
 			continue
 		}
-		for _, f := range fieldsOf(settings) {
-			if secret, isSecret := f.in(settings).Addr().Interface().(*Secret); isSecret {
-				secret.origin = fmt.Sprintf("%s: %s", title(block), f.name)
+		for _, f := range tagged.FieldsOf(settings) {
+			if secret, isSecret := f.In(settings).Addr().Interface().(*Secret); isSecret {
+				secret.origin = fmt.Sprintf("%s: %s", tagged.Title(block), f.Name)
 			}
 		}
 		if d.check(settings, b, &Check{}) {
@@ -36,14 +38,14 @@ func (d *decoder) decodePlugin(block *hclsyntax.Block, label int, noun string, p
 	for _, plugin := range plugins {
 		byName[plugin.Name] = plugin
 	}
-	plugin, err := lookUp(d, block.LabelRanges[label], noun, block.Labels[label], byName)
+	plugin, err := tagged.LookUp(&d.Decoder, block.LabelRanges[label], noun, block.Labels[label], byName)
 	if err != nil {
-		return nil, decoded{Block: block}
+		return nil, decoded{Block: tagged.Block{Block: block}}
 	}
 	settings := plugin.New()
-	for _, f := range fieldsOf(settings) {
+	for _, f := range tagged.FieldsOf(settings) {
 		if f.Type == reflect.TypeFor[Secret]() && block.Type != "authentication" {
-			d.errorf(block.DefRange(), "Faulty plug-in", "It declares the secret %s, which belongs in a kind of authentication.", f.name)
+			d.Errorf(block.DefRange(), "Faulty plug-in", "It declares the secret %s, which belongs in a kind of authentication.", f.Name)
 		}
 	}
 	b := d.decode(block, settings)
@@ -54,13 +56,13 @@ func (d *decoder) decodePlugin(block *hclsyntax.Block, label int, noun string, p
 // check runs a plug-in's own rules if its block was decoded whole, and reports whether all is well.
 func (d *decoder) check(settings Settings, b decoded, c *Check) bool {
 	checker, checks := settings.(Checker)
-	if !checks || !b.ok() {
-		return b.ok()
+	if !checks || !b.OK() {
+		return b.OK()
 	}
 	c.Root, c.Application = d.root, d.app
 	checker.Check(c)
 	for _, p := range c.problems {
-		d.invalid(b.at(p.setting), cmp.Or(p.setting, b.Type), errors.New(p.text))
+		d.Invalid(b.At(p.setting), cmp.Or(p.setting, b.Type), errors.New(p.text))
 	}
 	return len(c.problems) == 0
 }

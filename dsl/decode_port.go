@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/tagged"
 )
 
 // A portDraft is a port with what the checks across ports need to know of it.
@@ -28,7 +29,7 @@ type portDraft struct {
 
 func (d *decoder) decodePort(block *hclsyntax.Block, tracking Tracking) *portDraft {
 	p := &portDraft{Port: &Port{Name: block.Labels[0], Application: d.app, Tracking: tracking, Concurrency: 1, OnDoubt: DoubtSuspend}}
-	before := d.failures
+	before := d.Failures
 	d.disabled = d.switchedOff(block)
 	switch block.Type {
 	case "receive_port":
@@ -38,15 +39,15 @@ func (d *decoder) decodePort(block *hclsyntax.Block, tracking Tracking) *portDra
 	default:
 		d.decodeBatch(p, block)
 	}
-	if expect := p.block.block("expect"); expect != nil {
+	if expect := p.block.Child("expect"); expect != nil {
 		p.Expect = d.decodeExpect(expect)
 	}
 	if p.ExceptionType != nil {
 		p.publish(shapeOf(p.ExceptionType), exceptionNotice)
 	}
-	p.enabled, p.broken = !d.disabled, d.failures > before
+	p.enabled, p.broken = !d.disabled, d.Failures > before
 	if d.disabled {
-		d.failures, d.disabled = before, false
+		d.Failures, d.disabled = before, false
 	} else {
 		d.app.Ports = append(d.app.Ports, p.Port)
 	}
@@ -59,10 +60,9 @@ func (d *decoder) switchedOff(block *hclsyntax.Block) bool {
 	if attribute == nil {
 		return false
 	}
-	quiet, written := *d, new(portAttributes)
-	quiet.diags = nil
-	set, err := quiet.decodeAttribute(attribute, fieldsOf(written)[0], written)
-	return set && err == nil && !written.Enabled
+	quiet, written := tagged.Decoder{Context: d.Context}, new(portAttributes)
+	alone := &hclsyntax.Body{Attributes: hclsyntax.Attributes{"enabled": attribute}}
+	return quiet.DecodeFile(block.Type, alone, written).OK() && !written.Enabled
 }
 
 func (p *portDraft) apply(written portAttributes) {
@@ -73,7 +73,7 @@ func (p *portDraft) apply(written portAttributes) {
 
 func (d *decoder) decodeReceivePort(p *portDraft, block *hclsyntax.Block) {
 	var written receivePortBlock
-	p.Kind, p.block = ReceivePort, d.decode(block, &written, blockKinds[block.Type].nested...)
+	p.Kind, p.block = ReceivePort, d.decode(block, &written)
 	p.apply(written.portAttributes)
 	p.TwoWay, p.Timeout = written.Way == "two", written.Timeout
 	p.MessageType, p.ReplyType, p.MaxBacklog = written.MessageType, written.ReplyType, written.MaxBacklog
@@ -82,7 +82,7 @@ func (d *decoder) decodeReceivePort(p *portDraft, block *hclsyntax.Block) {
 	p.Transport, p.traits = d.decodeTransport(p, p.block, &Check{Port: p.Port, Inbound: true})
 	p.OnDoubt = cmp.Or(written.OnDoubt, p.traits.OnDoubt, DoubtSuspend)
 	p.Inbound = d.decodeInbound(p, "message_type")
-	if outbound := p.block.block("outbound"); outbound != nil {
+	if outbound := p.block.Child("outbound"); outbound != nil {
 		// A reply comes from the end of the run, with all that the run has gathered.
 		p.stages = append(p.stages, &stage{opaque: true})
 		p.Outbound, _ = d.decodeSteps(p, outbound, []shape{shapeOrUnknown(p.ReplyType)})
@@ -91,7 +91,7 @@ func (d *decoder) decodeReceivePort(p *portDraft, block *hclsyntax.Block) {
 
 func (d *decoder) decodeSendPort(p *portDraft, block *hclsyntax.Block) {
 	var written sendPortBlock
-	p.Kind, p.block = SendPort, d.decode(block, &written, blockKinds[block.Type].nested...)
+	p.Kind, p.block = SendPort, d.decode(block, &written)
 	p.apply(written.portAttributes)
 	p.subscribe(written.Subscription)
 	p.TwoWay, p.Timeout, p.Ordered, p.Concurrency = written.Way == "two", written.Timeout, written.Ordered, written.Concurrency
@@ -100,19 +100,19 @@ func (d *decoder) decodeSendPort(p *portDraft, block *hclsyntax.Block) {
 	if written.Rate != "" {
 		var err error
 		if p.Rate, err = parseRate(written.Rate); err != nil {
-			d.invalid(p.block.at("rate"), "rate", err)
+			d.Invalid(p.block.At("rate"), "rate", err)
 		}
 	}
 
 	sent := []shape{p.subscribedShape()}
-	if outbound := p.block.block("outbound"); outbound != nil {
+	if outbound := p.block.Child("outbound"); outbound != nil {
 		p.Outbound, sent = d.decodeSteps(p, outbound, sent)
 	}
 	p.Transport, p.traits = d.decodeTransport(p, p.block, &Check{Port: p.Port, Input: onlyType(sent)})
-	if backup := p.block.block("backup"); backup != nil {
-		p.Backup, _ = d.decodeTransport(p, d.decode(backup, new(struct{}), blockKinds["backup"].nested...), &Check{Port: p.Port, Input: onlyType(sent)})
+	if backup := p.block.Child("backup"); backup != nil {
+		p.Backup, _ = d.decodeTransport(p, d.decode(backup, new(struct{})), &Check{Port: p.Port, Input: onlyType(sent)})
 		if p.Ordered {
-			d.errorf(backup.DefRange(), "Backup on an ordered port", "Messages that take two ways cannot be kept in order. Remove the backup block, or ordered.")
+			d.Errorf(backup.DefRange(), "Backup on an ordered port", "Messages that take two ways cannot be kept in order. Remove the backup block, or ordered.")
 		}
 	}
 	p.SingleUse = p.singleUseReads()
@@ -120,7 +120,7 @@ func (d *decoder) decodeSendPort(p *portDraft, block *hclsyntax.Block) {
 	if p.SentType != nil {
 		p.publish(shapeOf(p.SentType), notice)
 	}
-	if p.TwoWay || p.block.block("inbound") != nil {
+	if p.TwoWay || p.block.Child("inbound") != nil {
 		p.Inbound = d.decodeInbound(p, "response_type")
 	}
 	d.settleDelivery(p, written)
@@ -152,28 +152,28 @@ func (d *decoder) settleDelivery(p *portDraft, written sendPortBlock) {
 	case numbered == nil:
 		p.OnDoubt = cmp.Or(p.traits.OnDoubt, DoubtSuspend)
 	}
-	if p.OnDoubt == DoubtContinue && (p.Draws || !p.TwoWay && !p.block.failed["way"]) {
-		d.errorf(p.block.at("on_doubt"), "Invalid on_doubt", `"continue" goes on with a stored response, which only a two-way port `+
+	if p.OnDoubt == DoubtContinue && (p.Draws || !p.TwoWay && !p.block.Failed["way"]) {
+		d.Errorf(p.block.At("on_doubt"), "Invalid on_doubt", `"continue" goes on with a stored response, which only a two-way port `+
 			`that draws no number has. Use "suspend" or "repeat".`)
 	}
 	if !p.Ordered && numbered == nil {
 		return
 	}
-	if p.block.set["concurrency"] && p.Concurrency > 1 {
-		d.errorf(p.block.at("concurrency"), "Invalid concurrency", "A port that is ordered or spends control numbers sends one message at a time. Remove this.")
+	if p.block.Set["concurrency"] && p.Concurrency > 1 {
+		d.Errorf(p.block.At("concurrency"), "Invalid concurrency", "A port that is ordered or spends control numbers sends one message at a time. Remove this.")
 	}
 	p.Concurrency = 1
 }
 
 func (d *decoder) needTwoWay(p *portDraft, attribute, block string) {
-	if p.TwoWay || p.block.failed["way"] {
+	if p.TwoWay || p.block.Failed["way"] {
 		return
 	}
-	if nested := p.block.block(block); nested != nil {
+	if nested := p.block.Child(block); nested != nil {
 		other := map[string]string{"inbound": "outbound", "outbound": "inbound"}[block]
-		d.errorf(nested.DefRange(), "Port is one-way", `These steps would never run. Add way = "two" to the port, or move them to an %s block.`, other)
-	} else if p.block.set[attribute] {
-		d.errorf(p.block.at(attribute), "Port is one-way", `Only a two-way port has a %s. Add way = "two", or remove this.`, attribute)
+		d.Errorf(nested.DefRange(), "Port is one-way", `These steps would never run. Add way = "two" to the port, or move them to an %s block.`, other)
+	} else if p.block.Set[attribute] {
+		d.Errorf(p.block.At(attribute), "Port is one-way", `Only a two-way port has a %s. Add way = "two", or remove this.`, attribute)
 	}
 }
 

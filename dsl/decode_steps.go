@@ -8,6 +8,7 @@ import (
 
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/expression"
+	"example.com/waybill/dsl/tagged"
 )
 
 // A shape is what is known of a message at some point in a port.
@@ -85,18 +86,18 @@ func (t Traits) names() []string {
 func (d *decoder) decodeInbound(p *portDraft, attribute string) (steps []*Step) {
 	declared := shapeOf(p.MessageType).format
 	if declared != "" && p.traits.Format != "" && declared != p.traits.Format {
-		d.errorf(p.block.at(attribute), "Wrong format", "%s is %s, and this port's adapter gives %s. Change one of them.", p.MessageType.Name, declared, p.traits.Format)
+		d.Errorf(p.block.At(attribute), "Wrong format", "%s is %s, and this port's adapter gives %s. Change one of them.", p.MessageType.Name, declared, p.traits.Format)
 	}
 	p.MessageType = cmp.Or(p.MessageType, d.app.MessageTypes[p.traits.ResponseType])
 	received := []shape{{
 		messageType: p.MessageType, format: cmp.Or(declared, p.traits.Format),
 		adapterType: p.traits.ResponseType, rootFormats: p.traits.RootFormats,
-		unknown: p.block.failed[attribute] || p.MessageType == nil && p.Transport.Settings == nil,
+		unknown: p.block.Failed[attribute] || p.MessageType == nil && p.Transport.Settings == nil,
 	}}
 	p.stages = append(p.stages, &stage{adds: promoted(received...), opaque: received[0].unknown})
-	if block := p.block.block("inbound"); block != nil {
+	if block := p.block.Child("inbound"); block != nil {
 		steps, received = d.decodeSteps(p, block, received)
-	} else if len(p.block.nested) < len(p.block.Body.Blocks) {
+	} else if len(p.block.Nested) < len(p.block.Body.Blocks) {
 		p.stages, received = append(p.stages, &stage{opaque: true}), []shape{{unknown: true}}
 	}
 	for _, s := range received {
@@ -106,11 +107,11 @@ func (d *decoder) decodeInbound(p *portDraft, attribute string) (steps []*Step) 
 }
 
 func (d *decoder) decodeSteps(p *portDraft, block *hclsyntax.Block, shapes []shape) (steps []*Step, result []shape) {
-	written := d.decode(block, new(struct{}), blockKinds[block.Type].nested...)
+	written := d.decode(block, new(struct{}))
 	for _, nested := range block.Body.Blocks {
 		work := &stage{step: &Step{}, input: shapes, inbound: block.Type == "inbound"}
 		p.stages = append(p.stages, work)
-		if !slices.Contains(written.nested, nested) {
+		if !slices.Contains(written.Nested, nested) {
 			work.opaque, shapes = true, []shape{{unknown: true}}
 			continue
 		}
@@ -157,7 +158,7 @@ func (d *decoder) decodeComponent(p *portDraft, work *stage, block *hclsyntax.Bl
 
 func (d *decoder) decodeAssign(p *portDraft, work *stage, block *hclsyntax.Block) {
 	var written assignBlock
-	variable, err := lookUp(d, block.LabelRanges[0], "variable", block.Labels[0], d.app.Variables)
+	variable, err := tagged.LookUp(&d.Decoder, block.LabelRanges[0], "variable", block.Labels[0], d.app.Variables)
 	work.block = d.decode(block, &written)
 	work.step.Assign, work.adds = &Assignment{Variable: block.Labels[0], from: written.From}, []string{"Variable." + block.Labels[0]}
 	switch {
@@ -165,15 +166,15 @@ func (d *decoder) decodeAssign(p *portDraft, work *stage, block *hclsyntax.Block
 		work.opaque = true
 	case !variable.SingleUse || d.disabled:
 	case p.Kind != SendPort || !work.inbound:
-		d.errorf(block.DefRange(), "Cannot draw again", "%s is single_use, so a retry must be able to draw a new value. "+
+		d.Errorf(block.DefRange(), "Cannot draw again", "%s is single_use, so a retry must be able to draw a new value. "+
 			"Assign it in the inbound block of a two-way send port.", variable.Name)
 	case variable.AssignedBy != nil:
-		d.errorf(block.DefRange(), "Assigned twice", "%s is single_use, and the port %s assigns it already. Give each counter a variable of its own.",
+		d.Errorf(block.DefRange(), "Assigned twice", "%s is single_use, and the port %s assigns it already. Give each counter a variable of its own.",
 			variable.Name, variable.AssignedBy.Name)
 	default:
 		variable.AssignedBy, p.Draws = p.Port, true
 		if written.From != nil && !slices.ContainsFunc(written.From.References(), (*expression.Reference).ReadsBody) {
-			d.errorf(work.block.at("from"), "Cannot draw again", "%s is single_use, so each call must give a new value. "+
+			d.Errorf(work.block.At("from"), "Cannot draw again", "%s is single_use, so each call must give a new value. "+
 				"Read it from the response, as in Message.Body.XPath('/Result/Row/Number').", variable.Name)
 		}
 	}

@@ -16,9 +16,9 @@ import (
 func (d *decoder) decodeTransport(p *portDraft, within decoded, c *Check) (*Transport, Traits) {
 	transport, work := new(Transport), &stage{opaque: true}
 	p.stages = append(p.stages, work)
-	retry := d.decode(cmp.Or(within.block("retry"), &hclsyntax.Block{Body: new(hclsyntax.Body)}), &transport.Retry)
-	if r := &transport.Retry; r.Interval > r.MaxInterval && retry.set["max_interval"] && retry.ok() {
-		d.errorf(retry.at("max_interval"), "Invalid max_interval", "It is shorter than the interval, %s. Raise it or remove it.", r.Interval)
+	retry := d.decode(cmp.Or(within.Child("retry"), &hclsyntax.Block{Body: new(hclsyntax.Body)}), &transport.Retry)
+	if r := &transport.Retry; r.Interval > r.MaxInterval && retry.Set["max_interval"] && retry.OK() {
+		d.Errorf(retry.At("max_interval"), "Invalid max_interval", "It is shorter than the interval, %s. Raise it or remove it.", r.Interval)
 	} else {
 		r.MaxInterval = max(r.MaxInterval, r.Interval)
 	}
@@ -26,10 +26,10 @@ func (d *decoder) decodeTransport(p *portDraft, within decoded, c *Check) (*Tran
 	if p.Kind == ReceivePort {
 		noun, plugins = "receive adapter", d.catalog.Receivers
 	}
-	block := within.block("adapter")
+	block := within.Child("adapter")
 	if block == nil {
-		if d.failures++; len(within.nested) == len(within.Body.Blocks) && within.Body.Attributes["adapter"] == nil {
-			d.errorf(within.DefRange(), "Missing adapter", `Add a block adapter "KIND" { ... }.%s`, source.Suggest("", namesOf(plugins)))
+		if d.Failures++; len(within.Nested) == len(within.Body.Blocks) && within.Body.Attributes["adapter"] == nil {
+			d.Errorf(within.DefRange(), "Missing adapter", `Add a block adapter "KIND" { ... }.%s`, source.Suggest("", namesOf(plugins)))
 		}
 		return transport, Traits{}
 	}
@@ -45,7 +45,7 @@ func (d *decoder) decodeTransport(p *portDraft, within decoded, c *Check) (*Tran
 	traits := traitsOf(settings)
 	*work = stage{block: b, reads: b.reads, adds: traits.names(), opaque: !sound}
 	if p.TwoWay && !traits.TwoWay && sound {
-		d.errorf(p.block.at("way"), "Adapter is one-way", `The %s %s cannot be used with way = "two". Remove this, or choose another adapter.`, noun, block.Labels[0])
+		d.Errorf(p.block.At("way"), "Adapter is one-way", `The %s %s cannot be used with way = "two". Remove this, or choose another adapter.`, noun, block.Labels[0])
 	}
 	if !sound {
 		traits.Format = ""

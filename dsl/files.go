@@ -15,21 +15,12 @@ import (
 
 	"example.com/waybill/dsl/expression"
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
 
-// files holds every file that was read, by the name that its ranges have.
-type files map[string]*hcl.File
-
-func (f files) text(at hcl.Range) []byte {
-	if file := f[at.Filename]; file != nil {
-		return at.SliceBytes(file.Bytes)
-	}
-	return nil
-}
-
 // within narrows an attribute's range to a part of its value, if the value is spelled there as it is.
-func (f files) within(at hcl.Range, value string, part expression.Span) hcl.Range {
-	written := f.text(at)
+func within(f tagged.Files, at hcl.Range, value string, part expression.Span) hcl.Range {
+	written := f.Text(at)
 	start := bytes.Index(written, []byte(value))
 	if start < 0 {
 		return at
@@ -50,19 +41,7 @@ type flowFiles struct {
 	body      *hclsyntax.Body
 	// profiles holds the path of each profile's file, by the profile's name.
 	profiles map[string]string
-	// unread holds every word in the parts that could not be understood. Nil means that there are none.
-	unread map[string]bool
-}
-
-var word = regexp.MustCompile(`[\pL\pN_-]+`)
-
-func (f *flowFiles) skip(all files, at hcl.Range) {
-	if f.unread == nil {
-		f.unread = map[string]bool{}
-	}
-	for _, name := range word.FindAll(all.text(at), -1) {
-		f.unread[string(name)] = true
-	}
+	unread   tagged.Unread
 }
 
 // hclFiles lists the *.hcl files directly in a folder, without the hidden ones that editors leave.
@@ -86,14 +65,14 @@ func profilesIn(flowDir string) map[string]string {
 }
 
 func fileError(path, summary, format string, args ...any) *hcl.Diagnostic {
-	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...), Subject: &hcl.Range{Filename: path}}
+	return source.Errorf(hcl.Range{Filename: path}, summary, format, args...)
 }
 
-// parse returns the sound parts of a file, and tells the flow about the rest.
-func (f files) parse(path string, flow *flowFiles) (*hclsyntax.Body, hcl.Diagnostics) {
+// parse returns the sound parts of a file, and adds the rest to unread.
+func parse(f tagged.Files, path string, unread *tagged.Unread) (*hclsyntax.Body, hcl.Diagnostics) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		flow.skip(f, hcl.Range{})
+		unread.Add(nil)
 		return new(hclsyntax.Body), hcl.Diagnostics{fileError(path, "Unreadable file", "%s", source.Sentence(err))}
 	}
 	file, diags := source.ParseHCL(path, data)
@@ -114,13 +93,13 @@ func (f files) parse(path string, flow *flowFiles) (*hclsyntax.Body, hcl.Diagnos
 	first := diags[0]
 	sound := slices.DeleteFunc(body.Blocks, func(block *hclsyntax.Block) bool {
 		return block.TypeRange.Start.Byte > first.Subject.Start.Byte || block.CloseBraceRange.Start.Byte >= first.Subject.Start.Byte ||
-			string(f.text(block.CloseBraceRange)) != "}"
+			string(f.Text(block.CloseBraceRange)) != "}"
 	})
 	rest := hcl.Range{Filename: path, End: hcl.Pos{Byte: len(file.Bytes)}}
 	if len(sound) > 0 {
 		rest.Start = sound[len(sound)-1].Range().End
 	}
-	flow.skip(f, rest)
+	unread.Add(f.Text(rest))
 	if slices.ContainsFunc(quoting, func(d *hcl.Diagnostic) bool { return d.Subject.Start.Line == first.Subject.Start.Line }) {
 		return &hclsyntax.Body{Blocks: sound}, quoting
 	}

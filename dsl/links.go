@@ -2,15 +2,18 @@ package dsl
 
 import (
 	"errors"
-	"maps"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"example.com/waybill/dsl/expression"
 	"example.com/waybill/dsl/partner"
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 	"example.com/waybill/dsl/xpath"
 )
 
@@ -20,91 +23,91 @@ type read struct {
 	at hcl.Range
 }
 
-func (d *decoder) template(text string, in input) (Template, error) {
+func (d *decoder) template(text string, in tagged.Input) (Template, error) {
 	template, err := expression.CompileTemplate(text, d.scope)
 	return template, d.compiled(text, in, err, template.References)
 }
 
-func (d *decoder) expression(text string, in input) (*expression.Expression, error) {
+func (d *decoder) expression(text string, in tagged.Input) (*expression.Expression, error) {
 	compiled, err := expression.Compile(text, d.scope)
 	return compiled, d.compiled(text, in, err, compiled.References)
 }
 
-func (d *decoder) condition(text string, in input) (*expression.Condition, error) {
+func (d *decoder) condition(text string, in tagged.Input) (*expression.Condition, error) {
 	compiled, err := expression.CompileCondition(text, d.scope)
 	return compiled, d.compiled(text, in, err, func() []*expression.Reference { return compiled.References() })
 }
 
 // compiled reports an expression's mistakes, or else notes what it reads.
-func (d *decoder) compiled(text string, in input, err error, references func() []*expression.Reference) error {
+func (d *decoder) compiled(text string, in tagged.Input, err error, references func() []*expression.Reference) error {
 	var mistakes expression.Errors
 	if !errors.As(err, &mistakes) {
 		for _, reference := range references() {
-			d.reads = append(d.reads, read{reference, d.files.within(in.at, text, reference.Span)})
+			d.reads = append(d.reads, read{reference, within(d.Files, in.At, text, reference.Span)})
 		}
 		return nil
 	}
-	if d.files == nil {
+	if d.Files == nil {
 		return err
 	}
 	for _, mistake := range mistakes {
-		if d.failures++; mistake.Undeclared == "" || !d.mayBeDeclared(mistake.Undeclared) {
-			d.errorf(d.files.within(in.at, text, mistake.Span), mistake.Summary, "%s", mistake.Detail)
+		if d.Failures++; mistake.Undeclared == "" || !d.Unread[mistake.Undeclared] {
+			d.Errorf(within(d.Files, in.At, text, mistake.Span), mistake.Summary, "%s", mistake.Detail)
 		}
 	}
-	return errReported
+	return tagged.ErrReported
 }
 
-// lookUp finds a declaration by name, or reports that there is none.
-func lookUp[T any](d *decoder, at hcl.Range, noun, name string, declared map[string]T) (T, error) {
-	found, exists := declared[name]
-	if exists {
-		return found, nil
+func (d *decoder) messageType(name string, in tagged.Input) (*MessageType, error) {
+	return tagged.LookUp(&d.Decoder, in.At, "message type", name, d.app.MessageTypes)
+}
+
+func (d *decoder) agreement(name string, in tagged.Input) (*partner.Agreement, error) {
+	found, _ := tagged.LookUp(&d.Decoder, in.At, "agreement", name, d.app.Partners.Agreements)
+	if found == nil || found.Broken {
+		return nil, tagged.ErrReported
 	}
-	if d.failures++; !d.mayBeDeclared(name) {
-		advice := source.Suggest(name, slices.Collect(maps.Keys(declared)))
-		if advice == "" {
-			advice = " None is declared."
-		}
-		d.errorf(at, "Unknown "+noun, "There is no %s %q.%s", noun, name, advice)
-	}
-	return found, errReported
+	return found, nil
 }
 
-func (d *decoder) messageType(name string, in input) (*MessageType, error) {
-	return lookUp(d, in.at, "message type", name, d.app.MessageTypes)
-}
-
-func (d *decoder) agreement(name string, in input) (*partner.Agreement, error) {
-	return lookUp(d, in.at, "agreement", name, d.app.Partners.Agreements)
-}
-
-func (d *decoder) authentication(name string, in input) (*Authentication, error) {
+func (d *decoder) authentication(name string, in tagged.Input) (*Authentication, error) {
 	if d.disabled && d.app.Authentications[name] == nil {
-		return nil, errReported
+		return nil, tagged.ErrReported
 	}
-	found, err := lookUp(d, in.at, "authentication", name, d.app.Authentications)
+	found, err := tagged.LookUp(&d.Decoder, in.At, "authentication", name, d.app.Authentications)
 	if err != nil || found.Settings == nil {
-		return nil, errReported
+		return nil, tagged.ErrReported
 	}
-	if kinds := in.field.words("kinds"); len(kinds) > 0 && !slices.Contains(kinds, found.Kind) {
+	if kinds := in.Field.Words("kinds"); len(kinds) > 0 && !slices.Contains(kinds, found.Kind) {
 		var fitting []string
 		for _, other := range d.app.Authentications {
 			if slices.Contains(kinds, other.Kind) {
 				fitting = append(fitting, other.Name)
 			}
 		}
-		d.errorf(in.at, "Wrong kind of authentication", "%q is of the kind %s, and this needs %s.%s",
+		d.Errorf(in.At, "Wrong kind of authentication", "%q is of the kind %s, and this needs %s.%s",
 			name, found.Kind, strings.Join(kinds, " or "), source.Suggest(name, fitting))
-		return nil, errReported
+		return nil, tagged.ErrReported
 	}
 	d.fingerprint = append(d.fingerprint, found.fingerprint...)
 	return found, nil
 }
 
-func (d *decoder) xpath(text string, _ input) (*xpath.Expr, error) {
+func (d *decoder) xpath(text string, _ tagged.Input) (*xpath.Expr, error) {
 	if d.scope == nil {
 		return xpath.Compile(text, nil)
 	}
 	return xpath.Compile(text, d.scope.Namespaces)
+}
+
+func (d *decoder) path(text string, _ tagged.Input) (Path, error) {
+	switch {
+	case text == "":
+		return "", errors.New("a path cannot be empty")
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return "", fmt.Errorf(`the path %q holds a control character; write each backslash twice, or use forward slashes`, text)
+	case filepath.IsAbs(text):
+		return Path(filepath.Clean(text)), nil
+	}
+	return Path(filepath.Join(d.root, text)), nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 	"example.com/waybill/dsl/x12"
 )
 
@@ -58,14 +59,14 @@ type loader struct {
 	// dir and parent are spelled as the user gave them, for messages; root is parent made absolute.
 	dir, parent, root string
 	catalog           *Catalog
-	files             files
+	files             tagged.Files
 	diags             hcl.Diagnostics
 	maps              *mapLibrary
 	structures        *x12.Structures
 }
 
 func newLoader(dir string, catalog *Catalog) *loader {
-	l := &loader{dir: dir, parent: filepath.Join(dir, ".."), catalog: cmp.Or(catalog, new(Catalog)), files: files{}}
+	l := &loader{dir: dir, parent: filepath.Join(dir, ".."), catalog: cmp.Or(catalog, new(Catalog)), files: tagged.Files{}}
 	var err error
 	if l.root, err = filepath.Abs(l.parent); err != nil {
 		l.diags = l.diags.Append(fileError(dir, "No working folder", "%s", source.Sentence(err)))
@@ -138,11 +139,11 @@ func (l *loader) readFlows(wanted []string) []*flowFiles {
 		flow := &flowFiles{name: name, dir: filepath.Join(l.dir, name), body: new(hclsyntax.Body)}
 		flow.profiles = profilesIn(flow.dir)
 		for _, path := range hclFiles(flow.dir) {
-			body, diags := l.files.parse(path, flow)
+			body, diags := parse(l.files, path, &flow.unread)
 			l.diags, flow.body.Blocks = append(l.diags, diags...), append(flow.body.Blocks, body.Blocks...)
 			for _, attribute := range body.Attributes {
 				l.diags = l.diags.Append(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: "Attribute outside a block", Subject: &attribute.NameRange,
-					Detail: "Move it into the block that it belongs to, or into the settings block of a profile."})
+					Detail: "Move it into the block that it belongs to, or into a settings block."})
 			}
 		}
 		flows = append(flows, flow)
@@ -151,12 +152,13 @@ func (l *loader) readFlows(wanted []string) []*flowFiles {
 }
 
 func (l *loader) newDecoder(flow *flowFiles, secrets *redactor) *decoder {
-	own := *flow // A profile's broken parts must not excuse mistakes under another profile.
-	own.unread = maps.Clone(flow.unread)
-	return &decoder{
-		root: l.root, files: l.files, catalog: l.catalog, maps: l.maps, secrets: secrets, flow: &own, ctx: new(hcl.EvalContext),
+	d := &decoder{
+		// A profile's broken parts must not excuse mistakes under another profile, so unread is copied.
+		Decoder: tagged.Decoder{Files: l.files, Unread: maps.Clone(flow.unread)},
+		root:    l.root, catalog: l.catalog, maps: l.maps, secrets: secrets, flow: flow,
 		app: &Application{Flow: flow.name, Structures: l.structures},
 	}
+	return d.withLanguage()
 }
 
 func (l *loader) load(flows []*flowFiles, profileName string, sandbox map[string]string) (project *Project, seeds []SandboxSeed, diags hcl.Diagnostics) {
@@ -174,13 +176,14 @@ func (l *loader) load(flows []*flowFiles, profileName string, sandbox map[string
 			ports := d.decodeApplication(profile, claims)
 			d.checkFlow(ports)
 			counters = d.checkCounters(ports, counters)
+			d.checkSettings(profile)
 			project.Applications = append(project.Applications, d.app)
 		}
-		if d.failures > 0 && !d.diags.HasErrors() && !l.diags.HasErrors() {
+		if d.Failures > 0 && !d.Diags.HasErrors() && !l.diags.HasErrors() {
 			// A mistake is kept quiet only because another explains it. This is the net under that rule.
-			d.errorf(hcl.Range{Filename: flow.dir}, "Incomplete flow", "A part of this flow could not be read.")
+			d.Errorf(hcl.Range{Filename: flow.dir}, "Incomplete flow", "A part of this flow could not be read.")
 		}
-		diags = append(diags, d.diags...)
+		diags = append(diags, d.Diags...)
 	}
 	return project, seeds, diags
 }

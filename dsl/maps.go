@@ -12,6 +12,7 @@ import (
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/mapping"
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
 
 // A mapLibrary is the project's maps, each compiled once for each kind of target.
@@ -21,7 +22,7 @@ type mapLibrary struct {
 	// faulty holds the files in which loading found a mistake.
 	faulty map[string]bool
 	// unread holds the words of those files, any of which may be the name of a map.
-	unread flowFiles
+	unread tagged.Unread
 }
 
 type mapTarget struct {
@@ -29,14 +30,14 @@ type mapTarget struct {
 	codec codec.Codec
 }
 
-func readMaps(dir string, all files) (*mapLibrary, hcl.Diagnostics) {
+func readMaps(dir string, all tagged.Files) (*mapLibrary, hcl.Diagnostics) {
 	library, diags := mapping.LoadDir(dir)
 	maps.Copy(all, library.Files)
 	l := &mapLibrary{Library: library, programs: map[mapTarget]*mapping.Program{}, faulty: map[string]bool{}}
 	for _, diag := range diags {
 		if at := diag.Subject; at != nil && diag.Severity == hcl.DiagError && all[at.Filename] != nil && !l.faulty[at.Filename] {
 			l.faulty[at.Filename] = true
-			l.unread.skip(all, hcl.Range{Filename: at.Filename, End: hcl.Pos{Byte: len(all[at.Filename].Bytes)}})
+			l.unread.Add(all.Text(hcl.Range{Filename: at.Filename, End: hcl.Pos{Byte: len(all[at.Filename].Bytes)}}))
 		}
 	}
 	return l, diags
@@ -71,17 +72,17 @@ func (d *decoder) decodeMapStep(work *stage, block *hclsyntax.Block) []shape {
 		work.opaque = true
 		return []shape{{unknown: true}}
 	}
-	if step.Params = written.Params; work.block.ok() {
-		d.checkParams(m, written.Params, work.block.at("params"))
+	if step.Params = written.Params; work.block.OK() {
+		d.checkParams(m, written.Params, work.block.At("params"))
 	}
 	return []shape{shapeOf(step.Target)}
 }
 
 // mapSetting decodes a setting that names a map, which leaves no way to give it params.
-func (d *decoder) mapSetting(name string, in input) (*MapStep, error) {
-	step, m := d.compileMap(name, in.at)
+func (d *decoder) mapSetting(name string, in tagged.Input) (*MapStep, error) {
+	step, m := d.compileMap(name, in.At)
 	if step == nil || step.Program == nil {
-		return nil, errReported
+		return nil, tagged.ErrReported
 	}
 	for _, param := range m.Params {
 		if param.Required {
@@ -93,11 +94,11 @@ func (d *decoder) mapSetting(name string, in input) (*MapStep, error) {
 
 // compileMap returns nil if the map or its types are unknown.
 func (d *decoder) compileMap(name string, at hcl.Range) (*MapStep, *mapping.Map) {
-	if d.maps.Maps[name] == nil && d.maps.unread.unread[name] {
-		d.failures++
+	if d.maps.Maps[name] == nil && d.maps.unread[name] {
+		d.Failures++
 		return nil, nil
 	}
-	m, err := lookUp(d, at, "map", name, d.maps.Maps)
+	m, err := tagged.LookUp(&d.Decoder, at, "map", name, d.maps.Maps)
 	if err != nil {
 		return nil, nil
 	}
@@ -108,14 +109,14 @@ func (d *decoder) compileMap(name string, at hcl.Range) (*MapStep, *mapping.Map)
 	target := mapTarget{name, step.Target.Codec}
 	switch step.Program = d.maps.programs[target]; {
 	case step.Target.broken:
-		d.failures++
+		d.Failures++
 	case step.Target.Codec.Format == "":
-		d.errorf(m.TargetRange, "Invalid target", "%s has no format of its own, so a map cannot write it. Declare a message type for the output.", m.Target)
+		d.Errorf(m.TargetRange, "Invalid target", "%s has no format of its own, so a map cannot write it. Declare a message type for the output.", m.Target)
 	case step.Program == nil:
 		var diags hcl.Diagnostics
 		step.Program, diags = m.Compile(target.codec)
 		d.maps.programs[target] = step.Program
-		d.report(diags)
+		d.Report(diags)
 	}
 	return step, m
 }
@@ -124,12 +125,12 @@ func (d *decoder) mapType(m *mapping.Map, attribute, name string, at hcl.Range) 
 	t := d.app.MessageTypes[name]
 	switch {
 	case t != nil:
-	case name == "" && d.maps.faulty[m.Range.Filename], d.mayBeDeclared(name):
-		d.failures++
+	case name == "" && d.maps.faulty[m.Range.Filename], d.Unread[name]:
+		d.Failures++
 	case name == "":
-		d.errorf(at, "Missing "+attribute, "A map that a flow uses must name its message types. Add %s = \"...\".", attribute)
+		d.Errorf(at, "Missing "+attribute, "A map that a flow uses must name its message types. Add %s = \"...\".", attribute)
 	default:
-		d.errorf(at, "Unknown message type", "The flow %s uses this map, and has no message type %q.%s",
+		d.Errorf(at, "Unknown message type", "The flow %s uses this map, and has no message type %q.%s",
 			d.flow.name, name, source.Suggest(name, slices.Collect(maps.Keys(d.app.MessageTypes))))
 	}
 	return t
@@ -144,12 +145,12 @@ func (d *decoder) checkParams(m *mapping.Map, given map[string]Template, at hcl.
 	for name := range given {
 		if !slices.Contains(known, name) {
 			misspelt[source.Nearest(name, known)] = true
-			d.errorf(at, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, known))
+			d.Errorf(at, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, known))
 		}
 	}
 	for _, param := range m.Params {
 		if _, has := given[param.Name]; param.Required && !has && !misspelt[param.Name] {
-			d.errorf(at, "Missing param", `The map %s needs %s. Add params = { %[2]s = "..." }.`, m.Name, param.Name)
+			d.Errorf(at, "Missing param", `The map %s needs %s. Add params = { %[2]s = "..." }.`, m.Name, param.Name)
 		}
 	}
 }

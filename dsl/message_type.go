@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/bodypath"
@@ -14,6 +13,7 @@ import (
 	"example.com/waybill/dsl/decimal"
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/document/flat"
+	"example.com/waybill/dsl/tagged"
 	"example.com/waybill/dsl/xpath"
 )
 
@@ -103,33 +103,33 @@ func (d *decoder) decodeMessageTypes(blocks hclsyntax.Blocks) {
 	prefixes := map[string]string{}
 	for _, block := range blocks {
 		if d.app.MessageTypes[block.Labels[0]] != nil {
-			d.errorf(block.LabelRanges[0], "Built-in message type", "%s is built in. Remove this block, or choose another name and give it to the port as its response_type.", block.Labels[0])
+			d.Errorf(block.LabelRanges[0], "Built-in message type", "%s is built in. Remove this block, or choose another name and give it to the port as its response_type.", block.Labels[0])
 			continue
 		}
 		var written messageTypeBlock
-		before := d.failures
-		b := d.decode(block, &written, blockKinds[block.Type].nested...)
+		before := d.Failures
+		b := d.decode(block, &written)
 		t := &MessageType{Name: block.Labels[0], Namespaces: written.Namespaces, Codec: d.decodeCodec(b, written)}
 		d.app.MessageTypes[t.Name] = t
 		for prefix, uri := range written.Namespaces {
 			if other, taken := prefixes[prefix]; taken && other != uri {
-				d.errorf(b.at("namespaces"), "Repeated prefix", "Another message type gives the prefix %s to %q. Use a prefix for one namespace throughout a flow.", prefix, other)
+				d.Errorf(b.At("namespaces"), "Repeated prefix", "Another message type gives the prefix %s to %q. Use a prefix for one namespace throughout a flow.", prefix, other)
 			}
 			prefixes[prefix] = uri
 		}
 		if written.DocumentKey != "" {
 			var err error
 			if t.DocumentKey, err = xpath.Compile(written.DocumentKey, t.Namespaces); err != nil {
-				d.invalid(b.at("document_key"), "document_key", err)
+				d.Invalid(b.At("document_key"), "document_key", err)
 			}
 		}
-		t.broken = d.failures > before
-		for _, nested := range ofType(b.nested, "promotion") {
+		t.broken = d.Failures > before
+		for _, nested := range tagged.OfType(b.Nested, "promotion") {
 			var promotion promotionBlock
 			d.checkName(nested)
 			p := d.decode(nested, &promotion)
-			if err := t.promote(nested.Labels[0], promotion); err != nil && p.ok() {
-				d.invalid(p.at("path"), "path", err)
+			if err := t.promote(nested.Labels[0], promotion); err != nil && p.OK() {
+				d.Invalid(p.At("path"), "path", err)
 			}
 		}
 	}
@@ -137,21 +137,19 @@ func (d *decoder) decodeMessageTypes(blocks hclsyntax.Blocks) {
 
 func (d *decoder) decodeCodec(b decoded, written messageTypeBlock) codec.Codec {
 	result := codec.Codec{Format: written.Format, TransactionSet: written.TransactionSet, Structures: d.app.Structures}
-	layout := b.block("layout")
+	layout := b.Child("layout")
 	switch {
 	case written.Format == "":
 	case written.TransactionSet != "" && written.Format != document.X12:
-		d.invalid(b.at("transaction_set"), "transaction_set", errors.New(`only X12 has transaction sets; remove this, or set format = "x12"`))
+		d.Invalid(b.At("transaction_set"), "transaction_set", errors.New(`only X12 has transaction sets; remove this, or set format = "x12"`))
 	case layout != nil && written.Format != document.Flat:
-		d.errorf(layout.DefRange(), "Unused layout", `Only a flat file has a layout. Remove this, or set format = "flat".`)
+		d.Errorf(layout.DefRange(), "Unused layout", `Only a flat file has a layout. Remove this, or set format = "flat".`)
 	case layout == nil && written.Format == document.Flat:
-		if d.failures++; !d.mayBeDeclared("field") {
-			d.errorf(b.DefRange(), "Missing layout", "A flat message type needs a layout block that describes its records.")
+		if d.Failures++; !d.Unread["field"] {
+			d.Errorf(b.DefRange(), "Missing layout", "A flat message type needs a layout block that describes its records.")
 		}
 	case layout != nil:
-		var diags hcl.Diagnostics
-		result.Layout, diags = flat.DecodeLayout(layout.Body, d.ctx)
-		d.report(diags)
+		result.Layout = flat.Decode(&d.Decoder, layout)
 	}
 	return result
 }

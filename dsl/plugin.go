@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/tagged"
 )
 
 // Settings is a pointer to a tagged struct, from which decoding, validation and the reference all come.
 //
 // The tags are setting:"name" or setting:"name,required"; doc:"One sentence."; default:"text"; oneof:"a b c";
 // min:"1" and max:"15", for the length of text or else the value; and kinds:"sftp" on an *Authentication.
-// Embedded structs are flattened.
+// The option quoted, as in setting:"id,quoted", refuses anything but text. Embedded structs are flattened.
 //
 // A field is a string, bool, int, int64, float64, time.Duration, ByteSize, []string, map[string]string, Template,
 // []Template, map[string]Template, Path, Secret, *time.Location, *Authentication, *MessageType,
@@ -20,7 +21,7 @@ import (
 type Settings interface{}
 
 // ByteSize is written as a number of bytes or as text such as "10MB".
-type ByteSize int64
+type ByteSize = tagged.ByteSize
 
 // Path is a local path, made absolute against the project's root.
 type Path string

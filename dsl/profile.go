@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
 
 // SandboxSeed is what a flow wants in a new sandbox. Folders and keys are relative to the sandbox, and the
@@ -35,7 +36,7 @@ func (l *loader) placeholders() map[string]string {
 
 // A profile is one file in a flow's profiles folder.
 type profile struct {
-	decoded
+	tagged.Block
 	profileAttributes
 	// storeSecret is set in place of Store if that is env() or file().
 	storeSecret Secret
@@ -45,53 +46,46 @@ type profile struct {
 func (d *decoder) readProfile(name string) (p profile, found bool) {
 	path, body := d.flow.profiles[name], new(hclsyntax.Body)
 	if path == "" && len(d.flow.profiles) > 0 {
-		d.errorf(hcl.Range{Filename: filepath.Join(d.flow.dir, "profiles")}, "Unknown profile", "The flow %s has no profile %q.%s Use --flow to load only some flows.",
+		d.Errorf(hcl.Range{Filename: filepath.Join(d.flow.dir, "profiles")}, "Unknown profile", "The flow %s has no profile %q.%s Use --flow to load only some flows.",
 			d.flow.name, name, source.Suggest(name, slices.Collect(maps.Keys(d.flow.profiles))))
 		return p, false
 	}
 	if path != "" {
 		var diags hcl.Diagnostics
-		body, diags = d.files.parse(path, d.flow)
-		d.report(diags)
+		body, diags = parse(d.Files, path, &d.Unread)
+		d.Report(diags)
 	}
 	if store := body.Attributes["store"]; store != nil {
 		if _, isCall := store.Expr.(*hclsyntax.FunctionCallExpr); isCall {
 			var err error
 			if p.storeSecret, err = d.secret(store); err != nil {
-				d.invalid(store.NameRange, "store", err)
+				d.Invalid(store.NameRange, "store", err)
 			}
-			p.storeSecret.origin = placeOf(store.NameRange) + ": store"
+			p.storeSecret.origin = source.Place(store.NameRange) + ": store"
 			delete(body.Attributes, "store")
 		}
 	}
-	p.decoded = d.decode(&hclsyntax.Block{Type: "a profile", Body: body}, &p.profileAttributes, profileBlocks...)
+	p.Block = d.DecodeFile("a profile", body, &p.profileAttributes, profileBlocks...)
 	if address, err := url.Parse(p.Store); err != nil || p.Store != "" && !strings.HasPrefix(address.Scheme, "postgres") {
-		d.errorf(p.at("store"), "Invalid store", "Write a URL such as postgres://waybill@db.example/waybill.")
+		d.Errorf(p.At("store"), "Invalid store", "Write a URL such as postgres://waybill@db.example/waybill.")
 	} else if _, hasPassword := address.User.Password(); hasPassword || address.Query().Has("password") {
-		d.errorf(body.Attributes["store"].NameRange, "Secret in a file", `A password cannot be written here. Write store = env("NAME") or store = file("path").`)
+		d.Errorf(body.Attributes["store"].NameRange, "Secret in a file", `A password cannot be written here. Write store = env("NAME") or store = file("path").`)
 	}
 	return p, true
 }
 
 // enterProfile makes setting.<name> and sandbox.<name> available.
 func (d *decoder) enterProfile(p profile, sandbox map[string]string) (seed *SandboxSeed) {
-	d.ctx.Variables = map[string]cty.Value{}
-	if block := p.block("sandbox"); block != nil {
+	d.Context.Variables = map[string]cty.Value{}
+	if block := p.Child("sandbox"); block != nil {
 		seed = d.decodeSandbox(block)
 		values := map[string]cty.Value{}
 		for name, value := range sandbox {
 			values[name] = cty.StringVal(value)
 		}
-		d.ctx.Variables["sandbox"] = cty.ObjectVal(values)
+		d.Context.Variables["sandbox"] = cty.ObjectVal(values)
 	}
-	settings := map[string]cty.Value{}
-	if block := p.block("settings"); block != nil {
-		d.allowedBlocks(block.Body, "settings", nil, nil)
-		for name, attribute := range block.Body.Attributes {
-			settings[name] = d.evaluate(attribute.Expr)
-		}
-	}
-	d.ctx.Variables["setting"] = cty.ObjectVal(settings)
+	d.Context.Variables["setting"] = d.evaluateSettings(p)
 	return seed
 }
 
@@ -100,7 +94,7 @@ func (d *decoder) decodeSandbox(block *hclsyntax.Block) *SandboxSeed {
 	b := d.decode(block, &written)
 	inside := func(attribute, path string) {
 		if !filepath.IsLocal(path) {
-			d.errorf(b.at(attribute), "Invalid "+attribute, "%q is outside the sandbox. Write a relative path such as \"in/invoices.txt\".", path)
+			d.Errorf(b.At(attribute), "Invalid "+attribute, "%q is outside the sandbox. Write a relative path such as \"in/invoices.txt\".", path)
 		}
 	}
 	sources := func(attribute string, paths map[string]Path) map[string]string {
@@ -131,18 +125,18 @@ func Locate(options LoadOptions) (state, store string, diags Diagnostics) {
 		if p.storeSecret.IsSet() {
 			var err error
 			if p.Store, err = p.storeSecret.Reveal(); err != nil {
-				d.errorf(hcl.Range{}, "No store", "%s", source.Sentence(err))
+				d.Errorf(hcl.Range{}, "No store", "%s", source.Sentence(err))
 			}
 		}
 		agree := func(attribute string, chosen *string, value string) {
 			if *chosen = cmp.Or(*chosen, value); value != "" && value != *chosen {
-				d.errorf(hcl.Range{Filename: flow.profiles[name]}, "Profiles disagree",
+				d.Errorf(hcl.Range{Filename: flow.profiles[name]}, "Profiles disagree",
 					"Another flow's %s profile sets another %s. Make them the same, or choose flows with --flow.", name, attribute)
 			}
 		}
 		agree("state", &state, string(p.State))
 		agree("store", &store, p.Store)
-		l.diags = append(l.diags, d.diags...)
+		l.diags = append(l.diags, d.Diags...)
 	}
 	return state, store, l.diagnostics()
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/waybill/dsl/tagged"
 )
 
 const referenceIntroduction = `# Reference
@@ -25,11 +27,7 @@ func (c *Catalog) Reference() string {
 	writeEntry(&page, "A profile", "", new(profileAttributes), profileBlocks)
 	for _, name := range slices.Sorted(maps.Keys(blockKinds)) {
 		kind := blockKinds[name]
-		var settings Settings
-		if kind.settings != nil {
-			settings = kind.settings()
-		}
-		writeEntry(&page, "`"+strings.TrimSuffix(kind.example(name), " { ... }")+"`", kind.doc, settings, kind.nested)
+		writeEntry(&page, "`"+blockKinds.Header(name)+"`", kind.Doc, kind.Settings, kind.Nested)
 	}
 	for _, section := range []struct {
 		heading, header string
@@ -67,23 +65,25 @@ func writeEntry(page *strings.Builder, heading, doc string, settings Settings, n
 		doc = strings.TrimSpace(doc + " Blocks within: " + codeList(nested) + ".")
 	}
 	fmt.Fprintf(page, "\n%s\n", doc)
-	if settings == nil || fieldsOf(settings) == nil {
+	if settings == nil || tagged.FieldsOf(settings) == nil {
 		return
 	}
 	page.WriteString("\n| Attribute | Type | Default | Meaning |\n| --- | --- | --- | --- |\n")
 	escape := strings.NewReplacer("|", `\|`, "<", "&lt;")
-	for _, f := range fieldsOf(settings) {
-		standard := codeList(slices.DeleteFunc([]string{f.Tag.Get("default")}, func(text string) bool { return text == "" }))
-		if f.required {
+	for _, f := range tagged.FieldsOf(settings) {
+		standard := strings.ReplaceAll(f.Tag.Get("default"), "\n", `\n`)
+		if f.Required {
 			standard = "required"
+		} else if standard != "" {
+			standard = "`" + standard + "`"
 		}
-		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", f.name, f.typeInWords(), standard, escape.Replace(f.Tag.Get("doc")))
+		fmt.Fprintf(page, "| `%s` | %s | %s | %s |\n", f.Name, typeInWords(f), standard, escape.Replace(f.Tag.Get("doc")))
 	}
 }
 
-func (f field) typeInWords() string {
-	words := nounOf(f.Type)
-	if choices := slices.Concat(f.words("oneof"), f.words("kinds")); len(choices) > 0 {
+func typeInWords(f tagged.Field) string {
+	words := new(decoder).withLanguage().Noun(f.Type)
+	if choices := slices.Concat(f.Words("oneof"), f.Words("kinds")); len(choices) > 0 {
 		words += ": " + codeList(choices)
 	}
 	unit := ""

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"time"
+
+	"example.com/waybill/dsl/tagged"
 )
 
 // RenderSettings gives a plug-in's settings as text, with each template passed through render. A table's members are
@@ -43,11 +45,11 @@ func RenderSettings(settings Settings, render func(Template) (string, error)) (m
 			}
 			return strings.Join(members, ", "), true
 		}
-		return fmt.Sprint(value), kindNouns[value.Kind()] != ""
+		return fmt.Sprint(value), value.Kind() == reflect.String || value.Kind() == reflect.Bool || value.CanInt() || value.CanFloat()
 	}
-	for _, f := range fieldsOf(settings) {
-		if value, shown := text(f.name, f.in(settings)); shown {
-			rendered[f.name] = value
+	for _, f := range tagged.FieldsOf(settings) {
+		if value, shown := text(f.Name, f.In(settings)); shown {
+			rendered[f.Name] = value
 		}
 	}
 	return rendered, errors.Join(failures...)

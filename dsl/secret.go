@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
 
 const mask = "********"
@@ -88,8 +89,8 @@ type Authentication struct {
 // CheckSecrets reveals every secret, and reports all that are missing.
 func (a *Authentication) CheckSecrets() error {
 	var missing []error
-	for _, f := range fieldsOf(a.Settings) {
-		if secret, isSecret := f.in(a.Settings).Interface().(Secret); isSecret {
+	for _, f := range tagged.FieldsOf(a.Settings) {
+		if secret, isSecret := f.In(a.Settings).Interface().(Secret); isSecret {
 			_, err := secret.Reveal()
 			missing = append(missing, err)
 		}

@@ -5,8 +5,10 @@ package partner
 import (
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
+	"example.com/waybill/dsl/tagged"
 	"example.com/waybill/dsl/x12"
 )
 
@@ -39,6 +41,9 @@ type Agreement struct {
 	// Guides are keyed by transaction set.
 	Guides map[string]*Guide
 
+	// Broken says that it has a mistake, which has been reported. No flow runs with one.
+	Broken bool
+
 	structures *x12.Structures
 	alphabet   *x12.Alphabet
 }
@@ -52,23 +57,35 @@ type Start struct {
 
 // Plain returns the agreement that holds between two ids when nothing else is said.
 func Plain(sender, receiver string, test bool, structures *x12.Structures) (*Agreement, error) {
-	agreement := defaults(structures)
-	agreement.Envelope.Sender.ID, agreement.Envelope.Receiver.ID = sender, receiver
+	agreement := newAgreement(standardAgreement(), structures)
+	agreement.Envelope.Sender, agreement.Envelope.Receiver = x12.Party{Qualifier: "ZZ", ID: sender}, x12.Party{Qualifier: "ZZ", ID: receiver}
 	agreement.Envelope.Test = test
 	return agreement, agreement.prepare()
 }
 
-func defaults(structures *x12.Structures) *Agreement {
+var standardAgreement = sync.OnceValue(func() (standard agreementBlock) {
+	if err := new(tagged.Decoder).ApplyDefaults(&standard); err != nil {
+		panic(err)
+	}
+	return standard
+})
+
+// newAgreement leaves out what other blocks say.
+func newAgreement(written agreementBlock, structures *x12.Structures) *Agreement {
+	if written.AcknowledgeWith == "none" {
+		written.AcknowledgeWith = ""
+	}
 	return &Agreement{
 		Envelope: x12.Envelope{
-			Syntax: x12.Syntax{Version: "004010", LineEnding: "\n", Characters: x12.Extended},
-			Sender: x12.Party{Qualifier: "ZZ"}, Receiver: x12.Party{Qualifier: "ZZ"},
+			Syntax: x12.Syntax{Version: written.Version, LineEnding: written.LineEnding, Characters: written.Characters, Replace: written.OnBadCharacter == "replace"},
+			Test:   written.Usage == "test", RequestTA1: written.RequestTA1,
 		},
-		Zone:            time.UTC,
-		Start:           Start{Interchange: 1, Group: 1, Set: 1},
-		Acknowledgement: "997",
-		Guides:          map[string]*Guide{},
-		structures:      structures,
+		Zone:              written.TimeZone,
+		Start:             Start{Interchange: 1, Group: 1, Set: 1},
+		AcknowledgeWithin: written.AcknowledgeWithin,
+		Acknowledgement:   written.AcknowledgeWith,
+		Guides:            map[string]*Guide{},
+		structures:        structures,
 	}
 }
 

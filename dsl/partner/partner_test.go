@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/partner"
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 	"example.com/waybill/dsl/x12"
 )
 
@@ -25,15 +27,12 @@ party "Them" {
 func decode(t *testing.T, text string) (*partner.Directory, hcl.Diagnostics) {
 	t.Helper()
 	file, diags := source.ParseHCL("partners.hcl", []byte(parties+text))
-	schema := &hcl.BodySchema{}
-	for _, blockType := range []string{"party", "agreement", "guide"} {
-		schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: blockType, LabelNames: []string{"name"}})
-	}
-	content, more := file.Body.Content(schema)
-	if diags = append(diags, more...); diags.HasErrors() {
+	if diags.HasErrors() {
 		t.Fatal(diags)
 	}
-	return partner.Decode(content.Blocks, nil, nil)
+	d := &tagged.Decoder{Kinds: partner.Kinds, Files: tagged.Files{"partners.hcl": file}}
+	directory := partner.Decode(d, d.Allowed(file.Body.(*hclsyntax.Body).Blocks, "the file", "party", "agreement", "guide"), nil)
+	return directory, d.Diags
 }
 
 func agreementText(body string) string {
@@ -76,7 +75,7 @@ func TestEachMistakeIsReportedOnce(t *testing.T) {
 		agreementText(`version = "4010"`):                                `such as "004010"`,
 		agreementText(`vesrion = "004010"`):                              `Did you mean "version"?`,
 		agreementText(`delimiters { element = "~" }`):                    "cannot be both",
-		agreementText(`control_numbers { interchange = 1000000000 }`):    "from 1 to 999999999",
+		agreementText(`control_numbers { interchange = 1000000000 }`):    "the most is 999999999",
 		agreementText(`acknowledge_within = "soon"`):                     "not a length of time",
 		agreementText(`time_zone = "Central"`):                           "IANA",
 		agreementText(`guide = "None"`):                                  `no guide "None"`,

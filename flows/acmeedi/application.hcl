@@ -5,6 +5,16 @@ application "AcmeEdi" {
   exception_type = "EdiInvoiceFailed"
 }
 
+# Defaults that suit production. A profile's settings override them.
+settings {
+  run_at_start   = false
+  tracking       = "errors"
+  retry_interval = "5m"
+  poll_interval  = "5m"
+  steady_for     = "10s"
+  usage          = "production"
+}
+
 # Each attempt at delivery draws its own number.
 variable "ControlNumber" { single_use = true }
 

@@ -5,6 +5,14 @@ application "BatchEdi" {
   exception_type = "BatchEdiFailed"
 }
 
+# Defaults that suit production. A profile's settings override them.
+settings {
+  retry_interval = "5m"
+  poll_interval  = "30s"
+  steady_for     = "10s"
+  usage          = "production"
+}
+
 # Reads as /Item, /Item/Line and /Trailer. A file whose trailer is missing or wrong sends nothing.
 message_type "InvoiceFile" {
   format = "flat"

@@ -5,6 +5,14 @@ application "Orders" {
   exception_type = "OrdersFailed"
 }
 
+# Defaults that suit production. A profile's settings override them.
+settings {
+  retry_interval = "5m"
+  poll_interval  = "5m"
+  steady_for     = "10s"
+  usage          = "production"
+}
+
 message_type "Order850" {
   format          = "x12"
   transaction_set = "850"

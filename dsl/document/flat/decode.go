@@ -1,72 +1,82 @@
 package flat
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
 )
 
-const maxRecordLength = 100_000
-
 type decoder struct {
+	from   *tagged.Decoder
 	layout *Layout
-	ctx    *hcl.EvalContext
-	diags  hcl.Diagnostics
 	checks []pendingCheck
 }
 
-// DecodeLayout decodes the body of a layout block. The layout is nil if there are errors.
+// DecodeLayout decodes the body of a layout that stands outside any flow. The layout is nil if there are errors.
 func DecodeLayout(body hcl.Body, ctx *hcl.EvalContext) (*Layout, hcl.Diagnostics) {
-	l := &Layout{root: &record{}}
-	d := &decoder{layout: l, ctx: ctx}
-	s := d.open(body, body.MissingItemRange(), []string{"delimiter", "quoted", "header", "encoding", "line_ending",
-		"record_length", "decimal_separator", "thousands_separator", "escape_formulas"}, "record")
+	from, at := &tagged.Decoder{Kinds: Kinds, Context: ctx}, body.MissingItemRange()
+	layout := Decode(from, &hclsyntax.Block{Type: "layout", Body: body.(*hclsyntax.Body), TypeRange: at, OpenBraceRange: at})
+	return layout, from.Diags
+}
 
-	l.delimiter = attribute(s, "delimiter", "")
+// Decode reads a layout block with a decoder that has Kinds. The layout is nil if there are errors.
+func Decode(from *tagged.Decoder, block *hclsyntax.Block) *Layout {
+	d, written, before := &decoder{from: from, layout: &Layout{root: &record{}}}, new(layoutBlock), from.Failures
+	written.section = d.read(block, written)
+	written.records = written.readRecords()
+	// How the parts fit together is judged only once each is sound, since one lost delimiter would fault every field.
+	if from.Failures == before {
+		written.build()
+	}
+	if from.Failures == before {
+		d.tryChecks()
+	}
+	if from.Failures > before {
+		return nil
+	}
+	return d.layout
+}
+
+func (s *layoutBlock) build() {
+	l := s.layout
+	l.delimiter, l.header, l.recordLength, l.point, l.groups = s.Delimiter, s.Header, s.RecordLength, s.Point, s.Groups
 	if s.has("delimiter") && (utf8.RuneCountInString(l.delimiter) != 1 || strings.ContainsAny(l.delimiter, "\"\r\n\x00\uFFFD")) {
 		s.errorf("delimiter", `The delimiter is one character, such as ",", "|" or "\t", and not a quote or a line break.`)
 		l.delimiter = ","
 	}
 	s.refuse(l.delimiter == "", "with a delimiter", "quoted", "header", "escape_formulas")
 	s.refuse(l.delimiter != "", "to fixed width", "record_length")
-	l.header = attribute(s, "header", false)
-	l.escapeFormulas = attribute(s, "escape_formulas", l.header)
-	l.recordLength = s.number("record_length", 0, 1, maxRecordLength)
-	l.lineEnding = map[string]string{"lf": "\n", "crlf": "\r\n"}[s.oneOf("line_ending", "lf", "lf", "crlf")]
-	l.point = s.oneOf("decimal_separator", ".", ".", ",")
-	if l.groups = s.oneOf("thousands_separator", "", ",", ".", " ", "'"); l.groups == l.point {
+	l.escapeFormulas = orElse(s.section, "escape_formulas", s.EscapeFormulas, l.header)
+	l.lineEnding = map[string]string{"lf": "\n", "crlf": "\r\n"}[s.LineEnding]
+	if !slices.Contains([]string{"", ",", ".", " ", "'"}, l.groups) {
+		s.errorf("thousands_separator", `thousands_separator cannot be %q. Choose from: ",", ".", " ", "'".`, l.groups)
+	} else if l.groups == l.point {
 		s.errorf("thousands_separator", "The thousands separator must differ from decimal_separator, which is %q.", l.point)
 	}
 	var err error
-	if l.encoding, err = source.Encoding(attribute(s, "encoding", "utf-8")); err != nil {
+	if l.encoding, err = source.Encoding(s.Encoding); err != nil {
 		s.errorf("encoding", "%s", source.Sentence(err))
 	}
 
-	if len(s.Blocks) == 0 {
+	if len(s.records) == 0 {
 		s.errorf("", `A layout needs a record, such as record "Row" { field "number" {} }.`)
 	}
-	d.records(s, l.root, map[string]bool{})
-	l.quoted = attribute(s, "quoted", l.delimiter != "" && !l.tagged)
+	l.addRecords(s.records, l.root, map[string]bool{})
+	l.quoted = orElse(s.section, "quoted", s.Quoted, l.delimiter != "" && !l.tagged)
 	s.refuse(l.tagged && l.header, "to records without tags", "header")
-	if !d.diags.HasErrors() {
-		d.tryChecks()
-	}
-	if d.diags.HasErrors() {
-		return nil, d.diags
-	}
-	return l, d.diags
 }
 
-func (d *decoder) records(outer section, parent *record, names map[string]bool) {
-	blocks := outer.Blocks.OfType("record")
-	for i, block := range blocks {
-		l := d.layout
-		s := d.open(block.Body, block.DefRange, []string{"tag", "key", "occurs"}, "field", "record")
-		r := &record{name: s.name(block, names), tag: attribute(s, "tag", ""), id: len(l.records), depth: parent.depth + 1, parent: parent}
+func (l *Layout) addRecords(blocks []*recordBlock, parent *record, names map[string]bool) {
+	for i, s := range blocks {
+		r := &record{name: s.name(names), tag: s.Tag, id: len(l.records), depth: parent.depth + 1, parent: parent}
 		if r.id == 0 {
 			l.tagged = r.tag != ""
 		}
@@ -74,10 +84,10 @@ func (d *decoder) records(outer section, parent *record, names map[string]bool) 
 		l.records, parent.children = append(l.records, r), append(parent.children, r)
 
 		inner, hasCheck := map[string]bool{}, false
-		for _, fieldBlock := range s.Blocks.OfType("field") {
-			hasCheck = d.field(fieldBlock, r, inner).equals != nil || hasCheck
+		for _, f := range s.fields {
+			hasCheck = f.addTo(r, inner).equals != nil || hasCheck
 		}
-		d.records(s, r, inner)
+		l.addRecords(s.records, r, inner)
 		s.chooseKey(r)
 
 		occurs := "any"
@@ -85,14 +95,14 @@ func (d *decoder) records(outer section, parent *record, names map[string]bool) 
 			occurs = "once"
 		}
 		s.refuse(!l.tagged, "to records with tags", "occurs")
-		written := s.oneOf("occurs", occurs, "any", "once", "optional", "at_least_once")
+		written := cmp.Or(s.Occurs, occurs)
 		r.required, r.repeats = written == "once" || written == "at_least_once", written == "any" || written == "at_least_once"
 		r.trailer = occurs == "once" && !r.repeats
 	}
 }
 
-func (s section) name(block *hcl.Block, taken map[string]bool) string {
-	name := block.Labels[0]
+func (s section) name(taken map[string]bool) string {
+	name := s.block.Labels[0]
 	if !document.IsXMLName(name) {
 		s.errorf("", "A path cannot name %q. Use letters, digits and underscores, beginning with a letter; a heading goes in column.", name)
 	}
@@ -117,7 +127,7 @@ func (s section) checkTag(r *record, position int) {
 	}
 }
 
-func (s section) chooseKey(r *record) {
+func (s *recordBlock) chooseKey(r *record) {
 	grouped := !s.layout.tagged && len(r.children) > 0
 	s.refuse(!grouped, "to a record without a tag that holds another record", "key")
 	if len(r.fields) == 0 && !s.layout.tagged {
@@ -126,7 +136,7 @@ func (s section) chooseKey(r *record) {
 	if !grouped || len(r.fields) == 0 {
 		return
 	}
-	name := attribute(s, "key", r.fields[0].name)
+	name := orElse(s.section, "key", s.Key, r.fields[0].name)
 	var known []string
 	for _, f := range r.fields {
 		if known = append(known, f.name); f.name == name {

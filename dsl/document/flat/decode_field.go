@@ -1,14 +1,12 @@
 package flat
 
 import (
+	"cmp"
 	"regexp"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2"
-
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/source"
-	"example.com/waybill/dsl/xpath"
 )
 
 type pendingCheck struct {
@@ -17,24 +15,19 @@ type pendingCheck struct {
 	field   *field
 }
 
-func (d *decoder) field(block *hcl.Block, r *record, names map[string]bool) *field {
-	l := d.layout
-	s := d.open(block.Body, block.DefRange, []string{"column", "position", "width", "type", "date", "implied_decimals", "sign", "required", "equals"})
-	f := &field{name: s.name(block, names), id: len(l.fields), required: attribute(s, "required", s.has("equals"))}
+func (s *fieldBlock) addTo(r *record, names map[string]bool) *field {
+	l := s.layout
+	f := &field{name: s.name(names), id: len(l.fields), required: orElse(s.section, "required", s.Required, s.has("equals")), equals: s.Equals}
 	s.place(f, r)
 	s.chooseType(f)
-	if s.has("equals") {
-		var err error
-		if f.equals, err = xpath.Compile(attribute(s, "equals", "."), nil); err != nil {
-			s.errorf("equals", "%s", source.Sentence(err))
-		}
-		d.checks = append(d.checks, pendingCheck{s, r, f})
+	if f.equals != nil {
+		s.checks = append(s.checks, pendingCheck{s.section, r, f})
 	}
 	l.fields, r.fields = append(l.fields, f), append(r.fields, f)
 	return f
 }
 
-func (s section) place(f *field, r *record) {
+func (s *fieldBlock) place(f *field, r *record) {
 	l := s.layout
 	s.refuse(!l.header, "with header = true", "column")
 	s.refuse(l.delimiter != "", "to fixed width, which is a layout without a delimiter", "position", "width")
@@ -42,15 +35,8 @@ func (s section) place(f *field, r *record) {
 	if f.column = len(before); l.tagged {
 		f.column++
 	}
-	if f.headings = []string{f.name}; s.has("column") {
-		if value, _ := s.Attributes["column"].Expr.Value(s.ctx); value.Type().IsTupleType() {
-			f.headings = attribute(s, "column", []string(nil))
-		} else {
-			f.headings[0] = attribute(s, "column", f.name)
-		}
-		if len(f.headings) == 0 {
-			s.errorf("column", "Give at least one heading.")
-		}
+	if f.headings = orElse(s.section, "column", s.Column, []string{f.name}); len(f.headings) == 0 {
+		s.errorf("column", "Give at least one heading.")
 	}
 	if l.delimiter != "" {
 		return
@@ -59,7 +45,7 @@ func (s section) place(f *field, r *record) {
 	if len(before) > 0 {
 		free = before[len(before)-1].start + before[len(before)-1].width
 	}
-	f.start, f.width = s.number("position", free+1, 1, maxRecordLength)-1, s.number("width", 1, 1, maxRecordLength)
+	f.start, f.width = cmp.Or(s.Position, free+1)-1, cmp.Or(s.Width, 1)
 	switch {
 	case !s.has("width"):
 		s.errorf("", "Give the field a width, or give the layout a delimiter.")
@@ -70,27 +56,27 @@ func (s section) place(f *field, r *record) {
 	}
 }
 
-func (s section) chooseType(f *field) {
+func (s *fieldBlock) chooseType(f *field) {
 	implied := textField
 	switch {
 	case s.has("date"):
 		implied = dateField
 		var err error
-		if f.date, err = source.NewDateLayout(attribute(s, "date", "yyyyMMdd")); err != nil {
+		if f.date, err = source.NewDateLayout(s.Date); err != nil {
 			s.errorf("date", "%s", source.Sentence(err))
 		}
 	case s.has("implied_decimals") || s.has("sign"):
 		implied = decimalField
 	}
-	f.valueType = fieldType(s.oneOf("type", string(implied), "text", "decimal", "integer", "date"))
+	f.valueType = cmp.Or(s.Type, implied)
 	if f.valueType == dateField && !s.has("date") {
 		s.errorf("type", `A date is never guessed. Give its pattern, such as date = "yyyyMMdd".`)
 	}
 	s.refuse(f.valueType != dateField, "to a date", "date")
 	s.refuse(f.valueType != decimalField, "to a decimal", "implied_decimals")
 	s.refuse(!f.isNumber(), "to a number", "sign")
-	f.implied = s.number("implied_decimals", -1, 0, 30)
-	f.trailingSign = s.oneOf("sign", "leading", "leading", "trailing") == "trailing"
+	f.implied = orElse(s.section, "implied_decimals", s.Implied, -1)
+	f.trailingSign = s.Sign == "trailing"
 }
 
 // tryChecks evaluates each check on a file with one of every record, in which every count and sum of

@@ -51,7 +51,7 @@ func (d *X12Disassembler) checkAgreements(c *dsl.Check) {
 		return
 	}
 	for _, agreement := range c.Application.Partners.Agreements {
-		if agreement.Acknowledgement == "" {
+		if agreement.Acknowledgement == "" || agreement.Broken {
 			return
 		}
 	}

@@ -11,7 +11,6 @@ settings {
   retry_interval = "200ms"
   poll_interval  = "500ms"
   steady_for     = "100ms"
-  usage          = "production"
 }
 
 authentication "InvoiceDbSql" "sqlite" {

@@ -1,14 +1,5 @@
 # Replace the addresses and ids, set the three variables, and try them with: engine doctor --profile production
 
-settings {
-  run_at_start   = false
-  tracking       = "errors"
-  retry_interval = "5m"
-  poll_interval  = "5m"
-  steady_for     = "10s"
-  usage          = "production"
-}
-
 # The scripts in examples/sql/sqlserver create its tables and procedures.
 authentication "InvoiceDbSql" "sqlserver" {
   connection_string = env("INVOICE_DB")

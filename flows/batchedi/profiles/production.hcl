@@ -4,10 +4,6 @@ settings {
   inbox            = "/srv/edi/northmart/invoices"
   outbox           = "/srv/edi/northmart/out"
   acknowledgements = "/srv/edi/northmart/acks"
-  poll_interval    = "30s"
-  steady_for       = "10s"
-  retry_interval   = "5m"
-  usage            = "production"
 }
 
 authentication "O365Ops" "graph" {

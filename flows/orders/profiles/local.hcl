@@ -10,7 +10,6 @@ settings {
   poll_interval  = "500ms"
   steady_for     = "100ms"
   retry_interval = "200ms"
-  usage          = "production"
 }
 
 authentication "OrderDbSql" "sqlite" {

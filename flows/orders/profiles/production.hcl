@@ -1,12 +1,5 @@
 # Replace the addresses and ids, set the three variables, and try them with: engine doctor --profile production
 
-settings {
-  poll_interval  = "5m"
-  steady_for     = "10s"
-  retry_interval = "5m"
-  usage          = "production"
-}
-
 # examples/orders/sqlserver/schema.sql creates its tables and procedure.
 authentication "OrderDbSql" "sqlserver" {
   connection_string = env("ORDER_DB")

@@ -1,0 +1,149 @@
+package tagged
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Block is what is left of a block once its attributes are in a struct.
+type Block struct {
+	*hclsyntax.Block
+	// Nested holds the blocks within it that are allowed there and have the right labels.
+	Nested hclsyntax.Blocks
+	// Set holds the attributes that were given a value, and Failed those whose value is unusable or missing.
+	Set, Failed map[string]bool
+	// Values holds what each attribute was written as, unless its type reads it unevaluated.
+	Values map[string]cty.Value
+}
+
+// OK reports whether every field has its value.
+func (b Block) OK() bool { return len(b.Failed) == 0 }
+
+// At returns the place of an attribute's value, or else of the block.
+func (b Block) At(attribute string) hcl.Range {
+	if written, found := b.Body.Attributes[attribute]; found {
+		return written.Expr.Range()
+	}
+	return b.DefRange()
+}
+
+// Child returns the first nested block of a type, or nil.
+func (b Block) Child(blockType string) *hclsyntax.Block {
+	if found := OfType(b.Nested, blockType); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
+
+// OfType returns the blocks that have one of the types.
+func OfType(blocks hclsyntax.Blocks, types ...string) hclsyntax.Blocks {
+	return slices.DeleteFunc(slices.Clone(blocks), func(block *hclsyntax.Block) bool { return !slices.Contains(types, block.Type) })
+}
+
+// Title is how messages name a block.
+func Title(block *hclsyntax.Block) string {
+	if len(block.Labels) == 0 {
+		return block.Type
+	}
+	return fmt.Sprintf("%s %q", block.Type, block.Labels[0])
+}
+
+// Decode fills the tagged struct that settings points to from a block.
+func (d *Decoder) Decode(block *hclsyntax.Block, settings any) Block {
+	return d.decode(block, settings, d.Kinds[block.Type].Nested)
+}
+
+// DecodeFile decodes the top of a file, which messages call by the title and which may hold the given types of block.
+func (d *Decoder) DecodeFile(title string, body *hclsyntax.Body, settings any, nested ...string) Block {
+	return d.decode(&hclsyntax.Block{Type: title, Body: body}, settings, nested)
+}
+
+func (d *Decoder) decode(block *hclsyntax.Block, settings any, nested []string) Block {
+	result := Block{Block: block, Set: map[string]bool{}, Failed: map[string]bool{}, Values: map[string]cty.Value{}}
+	fields := FieldsOf(settings)
+	misspelt := d.refuseUnknown(block, fields, nested)
+	result.Nested = d.allowed(block.Body.Blocks, Title(block), nested, fields)
+	for _, f := range fields {
+		var err error
+		if attribute := block.Body.Attributes[f.Name]; attribute != nil {
+			result.Set[f.Name], err = d.decodeAttribute(attribute, f, f.In(settings), result.Values)
+		}
+		switch {
+		case err != nil:
+		case misspelt[f.Name]:
+			err = ErrReported
+		case !result.Set[f.Name] && f.Required:
+			d.Errorf(result.At(f.Name), "Missing "+f.Name, "%s needs %s. %s", Title(block), f.Name, f.Tag.Get("doc"))
+			err = ErrReported
+		case !result.Set[f.Name]:
+			err = d.applyDefault(f, settings)
+		}
+		if err != nil {
+			result.Failed[f.Name] = true
+			d.Invalid(result.At(f.Name), f.Name, err)
+		}
+	}
+	return result
+}
+
+func (d *Decoder) decodeAttribute(attribute *hclsyntax.Attribute, f Field, target reflect.Value, values map[string]cty.Value) (set bool, err error) {
+	if read := d.typeOf(f.Type).Read; read != nil {
+		value, err := read(attribute)
+		target.Set(reflect.ValueOf(value))
+		return true, err
+	}
+	value := d.evaluate(attribute.Expr, !f.quoted)
+	switch {
+	case !value.IsWhollyKnown():
+		return true, ErrReported
+	case value.IsNull() && !f.quoted:
+		return false, nil
+	}
+	values[f.Name] = value
+	converted, err := d.convert(f.Type, value, Input{f, attribute.Expr.Range()})
+	if err == nil {
+		err = f.checkLimits(converted)
+	}
+	if err == nil {
+		target.Set(converted)
+	}
+	return true, err
+}
+
+// ApplyDefaults gives each field that is still zero the value of its default tag.
+func (d *Decoder) ApplyDefaults(settings any) error {
+	var failures []error
+	for _, f := range FieldsOf(settings) {
+		if f.In(settings).IsZero() {
+			failures = append(failures, d.applyDefault(f, settings))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (d *Decoder) applyDefault(f Field, settings any) error {
+	text, has := f.Tag.Lookup("default")
+	if !has {
+		return nil
+	}
+	value := cty.StringVal(text)
+	if f.Type == reflect.TypeFor[[]string]() {
+		var words []cty.Value
+		for _, word := range f.Words("default") {
+			words = append(words, cty.StringVal(word))
+		}
+		value = cty.TupleVal(words)
+	}
+	converted, err := d.convert(f.Type, value, Input{Field: f})
+	if err != nil {
+		return fmt.Errorf("the default of %s: %w", f.Name, err)
+	}
+	f.In(settings).Set(converted)
+	return nil
+}

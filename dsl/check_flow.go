@@ -16,7 +16,7 @@ func (d *decoder) checkFlow(drafts []*portDraft) {
 	}
 	n := newNetwork(drafts)
 	// Where a part of the flow could not be read, a value may come from that part.
-	if v := traceValues(n); d.flow.unread == nil {
+	if v := traceValues(n); d.Unread == nil {
 		reads.checkAll(n, v)
 		n.narrow(v)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -49,8 +50,24 @@ func (d *decoder) decodePlugin(block *hclsyntax.Block, label int, noun string, p
 		}
 	}
 	b := d.decode(block, settings)
+	for _, f := range tagged.FieldsOf(settings) {
+		// The plug-in's own rules would blame a type's mistake on the attribute that names the type.
+		if namesBrokenType(f.In(settings).Interface()) {
+			b.Failed[f.Name] = true
+		}
+	}
 	b.fingerprint = fmt.Appendf(nil, "%x", sha256.Sum256(append(b.fingerprint, plugin.Name...)))
 	return settings, b
+}
+
+func namesBrokenType(value any) bool {
+	switch v := value.(type) {
+	case *MessageType:
+		return v != nil && v.broken
+	case []*MessageType:
+		return slices.ContainsFunc(v, func(t *MessageType) bool { return t.broken })
+	}
+	return false
 }
 
 // check runs a plug-in's own rules if its block was decoded whole, and reports whether all is well.

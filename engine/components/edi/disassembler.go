@@ -7,15 +7,14 @@ import (
 
 	"example.com/waybill/dsl"
 	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/source"
 	"example.com/waybill/engine"
 )
 
 // X12Disassembler takes a partner's file apart. Acknowledgements move the documents that they name;
 // every other set becomes a message, and is answered.
 type X12Disassembler struct {
-	MessageTypes        []string         `setting:"message_types" doc:"The X12 message types to publish, one for each transaction set. Without any, only acknowledgements are taken."`
-	AcknowledgementType *dsl.MessageType `setting:"acknowledgement_type" doc:"The type under which each 997, 999 and TA1 is published, for a send port's X12Assembler."`
+	MessageTypes        []*dsl.MessageType `setting:"message_types" doc:"The X12 message types to publish, one for each transaction set. Without any, only acknowledgements are taken."`
+	AcknowledgementType *dsl.MessageType   `setting:"acknowledgement_type" doc:"The type under which each 997, 999 and TA1 is published, for a send port's X12Assembler."`
 
 	types map[string]*dsl.MessageType // by transaction set
 }
@@ -24,13 +23,10 @@ type X12Disassembler struct {
 func (d *X12Disassembler) Check(c *dsl.Check) {
 	checkPlace(c, true, document.X12)
 	d.types = map[string]*dsl.MessageType{}
-	for _, name := range d.MessageTypes {
-		messageType := c.Application.MessageTypes[name]
+	for _, messageType := range d.MessageTypes {
 		switch {
-		case messageType == nil:
-			c.Errorf("message_types", "There is no message type %q.%s", name, source.Suggest(name, slices.Sorted(maps.Keys(c.Application.MessageTypes))))
 		case messageType.Codec.TransactionSet == "":
-			c.Errorf("message_types", "The message type %q needs format = \"x12\" and a transaction_set.", name)
+			c.Errorf("message_types", "The message type %q needs format = \"x12\" and a transaction_set.", messageType.Name)
 		case d.types[messageType.Codec.TransactionSet] != nil:
 			c.Errorf("message_types", "Two of these types are for the %s. Name one for each transaction set.", messageType.Codec.TransactionSet)
 		default:

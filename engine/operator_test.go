@@ -76,6 +76,16 @@ func (r *ledgerRig) terminate(delivery int64) []store.DocumentRecord {
 	return abandoned
 }
 
+// failedResend sends "a", and returns a re-send of it that is suspended because the partner is now down.
+func (r *ledgerRig) failedResend() int64 {
+	r.Helper()
+	r.give("", "a")
+	r.idle()
+	r.down.Store(true)
+	r.resend(r.document("a").Delivery)
+	return r.parked()
+}
+
 // sentInAll checks all that the partner has had, once the queues have settled.
 func (r *ledgerRig) sentInAll(want string, left ...store.State) {
 	r.Helper()
@@ -100,11 +110,7 @@ func TestWorkThatWasTerminatedUnassembledCanBeResent(t *testing.T) {
 
 func TestGivingUpAResendLeavesTheFirstSendsClaim(t *testing.T) {
 	r := newLedgerRig(t)
-	r.give("", "a")
-	r.idle()
-	r.down.Store(true)
-	r.resend(r.document("a").Delivery)
-	again := r.parked()
+	again := r.failedResend()
 	if abandoned, now := r.terminate(again), r.document("a"); len(abandoned) > 0 || now.State != store.Sent || now.Number != 1 {
 		t.Errorf("%d abandoned, and it is %s under %d; want it sent under 1", len(abandoned), now.State, now.Number)
 	}
@@ -117,11 +123,7 @@ func TestGivingUpAResendLeavesTheFirstSendsClaim(t *testing.T) {
 
 func TestADocumentThatACorrectionAddsToAResendIsNotDropped(t *testing.T) {
 	r := newLedgerRig(t)
-	r.give("", "a")
-	r.idle()
-	r.down.Store(true)
-	r.resend(r.document("a").Delivery)
-	again := r.parked()
+	again := r.failedResend()
 	r.down.Store(false)
 	r.ok(r.store.Resume(t.Context(), "test", again, store.NewBody([]byte("a b"))))
 	r.eventually("the re-send", func() bool { return len(r.received("out")) == 2 })

@@ -31,8 +31,7 @@ type stage struct {
 	project     *dsl.Project
 	application *dsl.Application
 	store       *store.Store
-	// rules holds each batch's own rules, which it has only during its turn.
-	rules map[*dsl.Port]dsl.Batch
+	batches     map[*dsl.Port]*heldBatch
 
 	run      *runBlock
 	arriving *receiveBlock
@@ -57,7 +56,7 @@ func play(ctx context.Context, options dsl.LoadOptions, runs []*runBlock, v *ver
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s := &stage{project: project, application: project.Applications[0], rules: map[*dsl.Port]dsl.Batch{}, runIDs: map[int64]int64{}, messageIDs: map[int64]int64{}}
+	s := &stage{project: project, application: project.Applications[0], batches: map[*dsl.Port]*heldBatch{}, runIDs: map[int64]int64{}, messageIDs: map[int64]int64{}}
 	if s.store, err = store.Open(ctx, store.Options{Location: filepath.Join(dir, "store.db"), Run: true}); err != nil {
 		return err
 	}
@@ -82,7 +81,7 @@ func (s *stage) prepare(ctx context.Context, first *runBlock) error {
 	s.replaceAdapters()
 	for _, port := range s.application.Ports {
 		if port.Batch != nil {
-			s.rules[port] = *port.Batch
+			s.batches[port] = &heldBatch{*port.Batch, first.now}
 			holdBatch(port)
 		}
 	}
@@ -92,26 +91,36 @@ func (s *stage) prepare(ctx context.Context, first *runBlock) error {
 		return err
 	}
 	for _, port := range s.application.Ports {
-		var err error
 		if sends(port) {
-			err = s.store.SetStopped(ctx, operator, port.Key(), true)
-		} else if port.Batch != nil {
-			err = s.startSchedule(ctx, port)
-		}
-		if err != nil {
-			return err
+			if err := s.store.SetStopped(ctx, operator, port.Key(), true); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// startSchedule makes a batch count its slots from the test's time, not the machine's.
-func (s *stage) startSchedule(ctx context.Context, batch *dsl.Port) error {
-	state, err := s.store.Port(ctx, batch.Key())
-	if err != nil {
-		return err
+// A heldBatch is what a batch gets back for its turn.
+type heldBatch struct {
+	rules    dsl.Batch
+	lastTurn time.Time
+}
+
+// batchTurn has the schedule go on from the batch's last turn, since the store forgets one that was taken away.
+func (s *stage) batchTurn(ctx context.Context, port *dsl.Port) (waiting []string, err error) {
+	held := s.batches[port]
+	if held.rules.Schedule != nil {
+		state, err := s.store.Port(ctx, port.Key())
+		if err == nil {
+			err = s.store.Commit(ctx, &store.Commit{Slot: &store.Slot{Port: port.Key(), Release: true, From: state.Released, To: held.lastTurn}})
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	return s.store.Commit(ctx, &store.Commit{Slot: &store.Slot{Port: batch.Key(), Release: true, From: state.Released, To: s.run.now}})
+	*port.Batch, held.lastTurn = held.rules, s.run.now
+	defer holdBatch(port)
+	return s.runEngine(ctx)
 }
 
 // holdBatch lets a batch collect but not release. Stopping it would also make it pass over its scheduled slots.
@@ -129,7 +138,7 @@ func (s *stage) perform(ctx context.Context) error {
 		s.seen.resumed = resumed.Count
 	}
 	// The clock may have moved, or work been resumed.
-	if s.run.Resume || len(s.rules) > 0 {
+	if s.run.Resume || len(s.batches) > 0 {
 		if err := s.settle(ctx); err != nil {
 			return err
 		}
@@ -164,9 +173,7 @@ func (s *stage) settle(ctx context.Context) error {
 
 func (s *stage) turn(ctx context.Context, port *dsl.Port) (waiting []string, err error) {
 	if port.Batch != nil {
-		*port.Batch = s.rules[port]
-		defer holdBatch(port)
-		return s.runEngine(ctx)
+		return s.batchTurn(ctx, port)
 	}
 	if err := s.store.SetStopped(ctx, operator, port.Key(), false); err != nil {
 		return nil, err

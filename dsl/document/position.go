@@ -36,6 +36,15 @@ func (t *Tree) Position(n Node) string {
 	return source.PositionOf(t.input, offset).String()
 }
 
+// Span returns the offsets in the input at which the element n, and whatever follows it, begin.
+func (t *Tree) Span(n Node) (start, end int) {
+	r := &t.records[n>>1]
+	if int(r.end) == len(t.records) {
+		return t.offset(r), len(t.input)
+	}
+	return t.offset(r), t.offset(&t.records[r.end])
+}
+
 // Path returns a path to n, such as /Result/Row[3]/Sku. Like Position, it is for error messages.
 func (t *Tree) Path(n Node) string {
 	var steps []string

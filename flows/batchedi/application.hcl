@@ -28,7 +28,7 @@ message_type "InvoiceFile" {
       field "ship_to_name" {}
       field "freight" {}
       field "tax" {}
-      field "total" {}
+      field "total" { type = "decimal" }
       record "Line" {
         tag = "D"
         field "line" {}

@@ -64,6 +64,8 @@ func (s *fieldBlock) chooseType(f *field) {
 		var err error
 		if f.date, err = source.NewDateLayout(s.Date); err != nil {
 			s.errorf("date", "%s", source.Sentence(err))
+		} else {
+			f.otherDates = dateSpellings(f.date)
 		}
 	case s.has("implied_decimals") || s.has("sign"):
 		implied = decimalField

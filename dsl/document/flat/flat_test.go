@@ -2,6 +2,7 @@ package flat_test
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -113,11 +114,33 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"repeated header", comma, `(?s)^([^\n]*\n)(.*)`, "$1$2$1"},
 		{"negative in parentheses", comma, `-408.75`, "(408.75)"},
 		{"accents saved two ways", comma, `Café( Müller’s Depot,0.00,0.00,14.38,2)`, "Cafe\u0301$1"},
+		{"tabs between tagged values", tagged, `\|`, "\t"},
+		{"dates with hyphens", tagged, `\|(2026)(..)(..)\|`, "|$1-$2-$3|"},
+		{"dates with slashes", comma, `2026-0(.)-0?`, "2026/$1/"},
+		{"a month's name", comma, `2026-03-04`, "4-Mar-2026"},
+		{"dates without zeros", semicolon, `04\.03\.`, "4.3."},
+		{"thousands before the point", comma, `1417\.36`, `"1,417.36"`},
 		{"trailing delimiter", tagged, `\n`, "|\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			expectInvoices(t, layoutOf(t, c.sample), regexp.MustCompile(c.pattern).ReplaceAll(read(t, c.sample), []byte(c.replacement)))
 		})
+	}
+}
+
+func TestAHeaderRowProvesAnotherDelimiter(t *testing.T) {
+	rows, err := csv.NewReader(bytes.NewReader(read(t, comma))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, delimiter := range ";\t|" {
+		var saved bytes.Buffer
+		writer := csv.NewWriter(&saved)
+		writer.Comma = delimiter
+		if err := writer.WriteAll(rows); err != nil {
+			t.Fatal(err)
+		}
+		expectInvoices(t, layoutOf(t, comma), saved.Bytes())
 	}
 }
 
@@ -131,14 +154,17 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{tagged, `^.*\n`, "", "line 1: this Line record (D) has no Item record (H) above it"},
 		{tagged, `20260313`, "20261303", `line 8: field date: "20261303" is not a date in the form yyyyMMdd`},
 		{tagged, `Thread tape`, "Thread|tape", "line 4: the row has 10 values, not 9"},
-		{tagged, `\|`, ";", `its separator seems to be ";"`},
+		{tagged, `\|`, `;"`, `its separator seems to be ";"`},
+		{comma, `(?s)^.*?\n(.*)`, "a;b;c", `line 1: the header row has no column "InvoiceNo"; its separator seems to be ";"`},
+		{comma, `2026-03-13`, "13/03/2026", `line 7: field date: "13/03/2026" is not a date in the form yyyy-MM-dd`},
+		{semicolon, `13\.03\.`, "03.13.", "the file seems to have day and month the other way round"},
+		{semicolon, `;`, "\t", `line 4: field quantity: "6,000" can be read two ways`},
 		{tagged, `é`, "\xE9", "line 5, column 45: the byte 0xE9 is not UTF-8"},
 		{tagged, `(?s).*`, " \n", "the file is empty"},
 		{comma, `153.00`, `"153,00"`, `line 2: field amount: "153,00" is not a number`},
-		{comma, `153.00`, `1.53E+2`, `"1.53E+2" is not a number`},
+		{comma, `153.00`, `1.53E+2`, `"1.53E+2" has an exponent`},
 		{comma, `Qty`, "Qtty", `line 1: the header row has no column "Qty"; the nearest heading is "Qtty"`},
 		{comma, `LineAmount`, "LineAmount,SKU", "could both be sku"},
-		{comma, `,`, ";", `line 1: the header row has no column "InvoiceNo"; its separator seems to be ";"`},
 		{comma, `$`, "Total,,,,,,,,1130.99,,,,,,,,\n", `line 9: the row "Total" looks like a spreadsheet's total`},
 		{comma, `1417.36,2`, "1417.37,2", `line 3: field total: "1417.37" differs from "1417.36" at line 2`},
 		{comma, `CM-000417`, "INV-100231", `line 8: field number: "INV-100231" was already at line 2`},

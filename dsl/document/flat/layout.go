@@ -19,6 +19,8 @@ type Layout struct {
 	recordLength   int
 	point, groups  string // the decimal and thousands separators
 
+	declaredDelimiter string // set in a copy that reads a file with another one
+
 	root    *record   // stands for the file
 	records []*record // each before those inside it
 	fields  []*field
@@ -53,6 +55,7 @@ type field struct {
 	start, width int // fixed width, in characters from 0
 	valueType    fieldType
 	date         *source.DateLayout
+	otherDates   []*source.DateLayout
 	implied      int // -1 if the point is written
 	trailingSign bool
 	required     bool

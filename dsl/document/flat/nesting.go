@@ -6,10 +6,13 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"example.com/waybill/dsl/document"
 )
 
 type openRecord struct {
 	record  *record
+	node    document.Node
 	start   int
 	ended   *record        // its trailer, once read
 	cells   []string       // untagged: its fields on its first row
@@ -30,10 +33,19 @@ func (p *parser) taggedRow() error {
 	if p.seen[r.id] && !r.repeats {
 		return p.rows.errorf("this is a second %s record (%s), and there can be only one", r.name, r.tag)
 	}
-	if err := p.cut(r.fields); err != nil {
+	misshapen := p.cut(r.fields)
+	if misshapen == nil {
+		return p.begin(r)
+	}
+	// A misshapen last line may mean that the file is cut off.
+	if strings.TrimSpace(p.rows.text[p.rows.next:]) == "" {
+		return misshapen
+	}
+	node, err := p.openRecord(r)
+	if err != nil {
 		return err
 	}
-	return p.begin(r)
+	return p.tolerate(fault{record: node, err: misshapen})
 }
 
 func (p *parser) identify() (*record, error) {
@@ -67,7 +79,9 @@ func (p *parser) plainRow() error {
 		case r.key == nil:
 			err = p.begin(r)
 		case r.depth < len(p.open) && p.open[r.depth].cells[r.key.id-r.fields[0].id] == p.cells[r.key.id]:
-			err = p.agree(p.open[r.depth])
+			if err = p.agree(p.open[r.depth]); err != nil {
+				err = p.tolerate(fault{record: p.open[r.depth].node, err: err})
+			}
 		default:
 			err = p.beginGroup(r)
 		}
@@ -116,17 +130,26 @@ func (p *parser) agree(open openRecord) error {
 }
 
 func (p *parser) begin(r *record) error {
-	if err := p.closeTo(r.depth); err != nil {
+	node, err := p.openRecord(r)
+	if err != nil {
 		return err
+	}
+	return p.addFields(r, node)
+}
+
+func (p *parser) openRecord(r *record) (document.Node, error) {
+	if err := p.closeTo(r.depth); err != nil {
+		return document.None, err
 	}
 	if r.trailer {
 		p.open[r.depth-1].ended = r
 	}
-	p.open, p.seen[r.id] = append(p.open, openRecord{record: r, start: p.rows.start}), true
-	if node := p.builder.Open(p.recordNames[r.id], p.rows.start); r.repeats {
+	node := p.builder.Open(p.recordNames[r.id], p.rows.start)
+	p.open, p.seen[r.id] = append(p.open, openRecord{record: r, node: node, start: p.rows.start}), true
+	if r.repeats {
 		p.builder.SetMember(node)
 	}
-	return p.addFields(r)
+	return node, nil
 }
 
 // closeTo closes the open records at depth and below it. The file itself is at depth 0.

@@ -6,14 +6,13 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/source"
 )
 
 type parser struct {
-	layout   *Layout
+	*File
 	rows     *rows
 	builder  *document.Builder
 	headings []string
@@ -29,6 +28,17 @@ type parser struct {
 // Parse reads a file. Each record becomes an element, with its fields and then its inner records inside it.
 // It returns a tree only if every value fits its field and every check holds.
 func (l *Layout) Parse(data []byte) (*document.Tree, error) {
+	file, err := l.read(data, 0)
+	if err != nil {
+		return nil, err
+	}
+	return file.Tree, nil
+}
+
+// Read is Parse for a file that will be split, so that a faulty record need not stop the others. Call Divide next.
+func (l *Layout) Read(data []byte) (*File, error) { return l.read(data, maxFaults) }
+
+func (l *Layout) read(data []byte, faultLimit int) (*File, error) {
 	text, err := source.Decode(data, l.encoding)
 	if err == nil {
 		err = document.CheckSize(text)
@@ -43,17 +53,18 @@ func (l *Layout) Parse(data []byte) (*document.Tree, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty")
 	}
-	p := newParser(l, text)
+	p := newParser(l.suitedTo(text), text)
+	p.limit = faultLimit
 	if err := p.readAll(); err != nil {
 		return nil, err
 	}
-	tree := p.builder.Tree()
-	return tree, l.verify(tree, l.root, document.Root)
+	p.Tree = p.builder.Tree()
+	return p.File, p.verify(l.root, document.Root)
 }
 
 func newParser(l *Layout, text []byte) *parser {
-	whole := unsafe.String(unsafe.SliceData(text), len(text))
-	p := &parser{layout: l, rows: newRows(l, whole), builder: document.NewBuilder(document.Flat, text),
+	whole := view(text)
+	p := &parser{File: &File{layout: l, text: text}, rows: newRows(l, whole), builder: document.NewBuilder(document.Flat, text),
 		cells: make([]string, len(l.fields)), seen: make([]bool, len(l.records)), open: []openRecord{{record: l.root}}}
 	p.builder.Locate(func(offset int) string { return lineAt(whole, offset) })
 	for _, r := range l.records {
@@ -137,11 +148,14 @@ func (p *parser) value(f *field) (value []byte, err error) {
 	return p.scratch, err
 }
 
-func (p *parser) addFields(r *record) error {
+func (p *parser) addFields(r *record, record document.Node) error {
 	for _, f := range r.fields {
 		value, err := p.value(f)
 		if err != nil {
-			return err
+			if err = p.tolerate(fault{record: record, err: err}); err != nil {
+				return err
+			}
+			continue
 		}
 		if len(value) == 0 && f.valueType != textField {
 			continue

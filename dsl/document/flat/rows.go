@@ -83,7 +83,7 @@ func (r *rows) split() (err error) {
 func (r *rows) find(value []byte) (offset int, found bool) {
 	const slack = 64
 	from := max(r.searched, r.start)
-	distance := strings.Index(r.text[from:min(from+len(value)+slack, r.next)], unsafe.String(unsafe.SliceData(value), len(value)))
+	distance := strings.Index(r.text[from:min(from+len(value)+slack, r.next)], view(value))
 	if distance < 0 {
 		return 0, false
 	}
@@ -91,23 +91,14 @@ func (r *rows) find(value []byte) (offset int, found bool) {
 	return from + distance, true
 }
 
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
+
 func (r *rows) errorf(format string, args ...any) error {
 	return fmt.Errorf("%s: %w", lineAt(r.text, r.start), fmt.Errorf(format, args...))
 }
 
 func lineAt(text string, offset int) string {
 	return fmt.Sprint("line ", strings.Count(text[:offset], "\n")+1)
-}
-
-// otherDelimiter returns a hint if the row seems to use another delimiter than the layout's.
-func (r *rows) otherDelimiter() string {
-	row := r.text[r.start:r.next]
-	for _, other := range []string{";", "\t", "|", ","} {
-		if r.layout.delimiter != "" && strings.Count(row, other) > strings.Count(row, r.layout.delimiter) {
-			return fmt.Sprintf("; its separator seems to be %q, but the layout's delimiter is %q", other, r.layout.delimiter)
-		}
-	}
-	return ""
 }
 
 // advance returns the offset in line that is count characters after at, and whether the line is that long.

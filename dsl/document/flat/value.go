@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -17,13 +18,21 @@ func (l *Layout) appendValue(dst []byte, f *field, text string) ([]byte, error) 
 		return dst, errors.New("the value is empty, and it is required")
 	case text == "" || f.valueType == textField:
 		return append(dst, text...), nil
-	case f.valueType == decimalField && f.implied < 0 && l.point == "." && decimal.IsPlain(text):
+	case f.valueType == decimalField && f.implied < 0 && l.point == "." && l.declaredDelimiter == "" && decimal.IsPlain(text):
 		return append(dst, text...), nil
 	case f.valueType == dateField:
-		date, err := f.date.Parse(text, time.UTC)
+		date, err := f.readDate(text)
 		return date.AppendFormat(dst, f.isoLayout()), err
 	}
 	number, err := l.readNumber(f, text)
+	switch {
+	case err == nil:
+		err = l.checkOneReading(text)
+	case exponent.MatchString(text):
+		err = fmt.Errorf("%q has an exponent, which spreadsheets write after dropping digits; format the column as a plain number", text)
+	case strings.ContainsAny(text, ".,") && strings.Trim(spacesAndMinus.Replace(text), "0123456789.,' +-()") == "":
+		err = fileWide{err} // if its separators differ from the layout's, 1.200 elsewhere was misread
+	}
 	return number.Append(dst), err
 }
 
@@ -39,6 +48,8 @@ func (f *field) isoLayout() string {
 	return time.DateOnly
 }
 
+var exponent = regexp.MustCompile(`^-?[\d.,]+[eE][+-]?\d+$`)
+
 var spacesAndMinus = strings.NewReplacer("\u00A0", " ", "\u202F", " ", "\u2212", "-", "\u2019", "'")
 
 func (l *Layout) readNumber(f *field, text string) (decimal.Decimal, error) {
@@ -48,8 +59,12 @@ func (l *Layout) readNumber(f *field, text string) (decimal.Decimal, error) {
 	}
 	digits, negative := cutSign(digits)
 	whole, fraction, hasPoint := strings.Cut(digits, l.point)
-	if l.groups != "" && strings.Contains(whole, l.groups) && isGrouped(whole, l.groups) {
-		whole = strings.ReplaceAll(whole, l.groups, "")
+	groups := l.groups
+	if groups == "" && hasPoint { // before the declared point, the other mark can only group
+		groups = strings.Trim(".,", l.point)
+	}
+	if groups != "" && strings.Contains(whole, groups) && isGrouped(whole, groups) {
+		whole = strings.ReplaceAll(whole, groups, "")
 	}
 	if hasPoint {
 		digits = whole + "." + fraction

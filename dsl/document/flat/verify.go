@@ -9,7 +9,8 @@ import (
 )
 
 // verify checks the fields with `equals` in the records inside node.
-func (l *Layout) verify(tree *document.Tree, parent *record, node document.Node) error {
+func (p *parser) verify(parent *record, node document.Node) error {
+	tree := p.Tree
 	for _, r := range parent.children {
 		if !r.hasChecks() {
 			continue
@@ -21,10 +22,13 @@ func (l *Layout) verify(tree *document.Tree, parent *record, node document.Node)
 					continue
 				}
 				if _, err := f.checked(tree, n); err != nil {
-					return fmt.Errorf("%s: field %s of %s: %w", tree.Position(n), f.name, r.name, err)
+					err = fmt.Errorf("%s: field %s of %s: %w", tree.Position(n), f.name, r.name, err)
+					if err = p.tolerate(fault{record: n, err: err, check: true}); err != nil {
+						return err
+					}
 				}
 			}
-			if err := l.verify(tree, r, n); err != nil {
+			if err := p.verify(r, n); err != nil {
 				return err
 			}
 		}

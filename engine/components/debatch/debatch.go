@@ -4,13 +4,11 @@ package debatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"example.com/waybill/dsl"
-	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/xpath"
 	"example.com/waybill/engine"
@@ -58,22 +56,12 @@ func (d *Debatch) Describe() dsl.Traits {
 
 // Process reads the whole message before the first piece leaves, so a wrong trailer sends nothing.
 func (d *Debatch) Process(ctx context.Context, step engine.Step, message engine.Message) error {
-	var reader codec.Codec
-	if t := step.Application().MessageTypes[message.Type]; t != nil {
-		reader = t.Codec
-	}
-	if reader.Format = cmp.Or(reader.Format, message.Format); reader.Format == "" {
-		return errors.New("the format of the message is unknown; give the port a message_type")
-	}
-	tree, err := reader.Parse(message.Body)
+	in, err := d.read(step.Application(), message)
 	if err != nil {
 		return err
 	}
-	nodes, err := d.selectPieces(tree)
-	if err != nil {
-		return err
-	}
-	writer := pieceWriter{tree: tree, format: d.MessageType.Codec.Format}
+	nodes := in.pieces
+	writer := pieceWriter{tree: in.tree, format: d.MessageType.Codec.Format}
 	if d.Header != nil && len(nodes) > 0 {
 		if err := writer.setHeader(d.Header); err != nil {
 			return err
@@ -83,7 +71,12 @@ func (d *Debatch) Process(ctx context.Context, step engine.Step, message engine.
 	for i, node := range nodes {
 		number := strconv.Itoa(i + 1)
 		body, err := writer.write(node)
-		if err != nil {
+		if err = cmp.Or(in.faults[node], err); err != nil {
+			if excerpt := in.excerpt(node); excerpt != nil {
+				step.SetAside(engine.Aside{Label: "piece " + number, Cause: err,
+					Message: engine.Message{Body: excerpt, Properties: map[string]string{excerptProperty: "true"}}})
+				continue
+			}
 			return fmt.Errorf("piece %s: %w", number, err)
 		}
 		piece := engine.Message{Type: d.MessageType.Name, Format: writer.format, Body: body,

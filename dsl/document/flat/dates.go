@@ -1,0 +1,68 @@
+package flat
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"example.com/waybill/dsl/source"
+)
+
+var (
+	yearFirstDates  = []string{"yyyy-M-d", "yyyy/M/d", "yyyy.M.d"}
+	namedMonthDates = []string{"d MMM yyyy", "d-MMM-yyyy", "d MMMM yyyy", "MMM d, yyyy", "MMMM d, yyyy"}
+
+	yearFirst   = regexp.MustCompile(`^y+\W?M+\W?d+$`)
+	yearLast    = regexp.MustCompile(`^(dd?\W?MM?|MM?\W?dd?)\W?y`)
+	separated   = regexp.MustCompile(`^[dMy]+\W[dMy]+\W[dMy]+$`)
+	dropZeros   = strings.NewReplacer("MMMM", "MMMM", "MMM", "MMM", "MM", "M", "dd", "d")
+	swapDayPart = strings.NewReplacer("d", "M", "M", "d")
+)
+
+// dateSpellings lists the other spellings that cannot give another day than a pattern's author means.
+func dateSpellings(declared *source.DateLayout) (layouts []*source.DateLayout) {
+	pattern := declared.String()
+	if declared.HasTime() || !strings.Contains(pattern, "d") {
+		return nil
+	}
+	patterns := append([]string{}, namedMonthDates...)
+	if yearFirst.MatchString(pattern) || !strings.HasPrefix(pattern, "y") {
+		patterns = append(patterns, yearFirstDates...)
+	}
+	if yearFirst.MatchString(pattern) && strings.HasPrefix(pattern, "yyyy") {
+		patterns = append(patterns, "yyyyMMdd")
+	}
+	if separated.MatchString(pattern) {
+		patterns = append(patterns, dropZeros.Replace(pattern))
+	}
+	for _, other := range patterns {
+		if layout, err := source.NewDateLayout(other); err == nil {
+			layouts = append(layouts, layout)
+		}
+	}
+	return layouts
+}
+
+func (f *field) readDate(text string) (time.Time, error) {
+	date, err := f.date.Parse(text, time.UTC)
+	if err == nil {
+		return date, nil
+	}
+	for _, other := range f.otherDates {
+		if date, err := other.Parse(text, time.UTC); err == nil {
+			return date, nil
+		}
+	}
+	if pattern := f.date.String(); yearLast.MatchString(pattern) {
+		if separated.MatchString(pattern) {
+			pattern = dropZeros.Replace(pattern)
+		}
+		if swapped, invalid := source.NewDateLayout(swapDayPart.Replace(pattern)); invalid == nil {
+			if _, invalid = swapped.Parse(text, time.UTC); invalid == nil {
+				return date, fileWide{fmt.Errorf("%w; the file seems to have day and month the other way round", err)}
+			}
+		}
+	}
+	return date, err
+}

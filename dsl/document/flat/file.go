@@ -1,0 +1,112 @@
+package flat
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"example.com/waybill/dsl/document"
+)
+
+// Past these, a file is refused whole. They keep the excerpts of one file small together.
+const (
+	maxFaults     = 1000
+	maxSharedText = 64 << 10
+)
+
+// File is a file that was read on past the faults that concern one record. The tree lacks the faulty values.
+type File struct {
+	Tree   *document.Tree
+	layout *Layout
+	text   []byte
+	faults []fault
+	limit  int    // of faults
+	shared []span // the lines outside the pieces; nil if the pieces cannot be cut out
+}
+
+type fault struct {
+	record document.Node
+	err    error
+	check  bool // an `equals` that does not hold
+}
+
+type span struct{ start, end int }
+
+// fileWide marks a value that casts doubt on those that could be read, such as 13/03 where months come first.
+type fileWide struct{ error }
+
+// tolerate notes a fault of one record. It returns an error if reading cannot go on.
+func (f *File) tolerate(found fault) error {
+	if errors.As(found.err, new(fileWide)) {
+		return found.err
+	}
+	if f.faults = append(f.faults, found); len(f.faults) > f.limit {
+		return f.faults[0].err
+	}
+	return nil
+}
+
+// Divide returns the first fault of each piece that has one. It fails if a fault concerns the file as a whole:
+// it lies outside the pieces, or every piece has one. In an Excerpt, the checks outside the piece are past.
+func (f *File) Divide(pieces []document.Node, isExcerpt bool) (map[document.Node]error, error) {
+	f.shared = f.between(pieces)
+	faulty := map[document.Node]error{}
+	for _, found := range f.faults {
+		i, exact := slices.BinarySearch(pieces, found.record)
+		if !exact {
+			i--
+		}
+		switch inside := i >= 0 && found.record < f.Tree.End(pieces[i]); {
+		case inside && f.shared != nil:
+			if faulty[pieces[i]] == nil {
+				faulty[pieces[i]] = found.err
+			}
+		case found.check && isExcerpt && !inside:
+		case found.check && !f.faults[0].check:
+			return nil, fmt.Errorf("%w; without it the file does not add up: %w", f.faults[0].err, found.err)
+		default:
+			return nil, found.err
+		}
+	}
+	if len(pieces) > 0 && len(faulty) == len(pieces) {
+		return nil, faulty[pieces[0]]
+	}
+	return faulty, nil
+}
+
+func (f *File) between(pieces []document.Node) (shared []span) {
+	at, size := 0, len(f.text)
+	for _, piece := range pieces {
+		start, end := f.Tree.Span(piece)
+		if start < at || !f.Tree.IsMember(piece) {
+			return nil
+		}
+		if start > at {
+			shared = append(shared, span{at, start})
+		}
+		at, size = end, size-(end-start)
+	}
+	if size > maxSharedText {
+		return nil
+	}
+	return append(shared, span{at, len(f.text)})
+}
+
+// Excerpt returns the file without the lines of Divide's other pieces, or nil if they cannot be cut out.
+func (f *File) Excerpt(piece document.Node) (text []byte) {
+	if f.shared == nil {
+		return nil
+	}
+	if f.layout.encoding != unicode.UTF8 {
+		text = []byte("\uFEFF") // overrides the declared encoding
+	}
+	start, end := f.Tree.Span(piece)
+	spans := append(slices.Clone(f.shared), span{start, end})
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	for _, s := range spans {
+		text = append(text, f.text[s.start:s.end]...)
+	}
+	return text
+}

@@ -70,7 +70,7 @@ func fileError(path, summary, format string, args ...any) *hcl.Diagnostic {
 
 // parse returns the sound parts of a file, and adds the rest to unread.
 func parse(f tagged.Files, path string, unread *tagged.Unread) (*hclsyntax.Body, hcl.Diagnostics) {
-	data, err := os.ReadFile(path)
+	data, err := source.ReadFile(path, source.MaxHCLSize)
 	if err != nil {
 		unread.Add(nil)
 		return new(hclsyntax.Body), hcl.Diagnostics{fileError(path, "Unreadable file", "%s", source.Sentence(err))}

@@ -78,7 +78,7 @@ func (l *loader) diagnostics() Diagnostics {
 	for _, diag := range l.diags {
 		// Other packages read some files themselves.
 		if at := diag.Subject; at != nil && at.Start.Line > 0 && l.files[at.Filename] == nil {
-			if data, err := os.ReadFile(at.Filename); err == nil {
+			if data, err := source.ReadFile(at.Filename, source.MaxHCLSize); err == nil {
 				l.files[at.Filename], _ = source.ParseHCL(at.Filename, data)
 			}
 		}
@@ -94,7 +94,7 @@ func (l *loader) digest() string {
 		add(file.Bytes)
 	}
 	for _, path := range hclFiles(filepath.Join(l.parent, "structures")) {
-		data, _ := os.ReadFile(path) // Loading the structures has reported any that cannot be read.
+		data, _ := source.ReadFile(path, source.MaxHCLSize) // Loading the structures has reported any that cannot be read.
 		file, _ := source.ParseHCL(path, data)
 		add(file.Bytes)
 	}

@@ -14,7 +14,7 @@ map "Order850ToOrder" {
       lines = for_each("PO1Loop", {
         line = position()
         # Item numbers come in pairs of a qualifier and an id, in any order.
-        sku       = value("(PO1/*[. = 'VN' or . = 'VP'])[1]/following-sibling::*[1]")
+        sku       = value("(PO1/*[. = 'VN' or . = 'VP'])[1]/following-sibling::*[1]", fail("line ${position()} has no vendor's item number (VN or VP)"))
         qty       = decimal("PO1/PO102")
         unit      = value("PO1/PO103")
         unitPrice = decimal("PO1/PO104", null)

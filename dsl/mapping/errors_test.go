@@ -36,6 +36,8 @@ func TestMistakesAreFoundOnLoading(t *testing.T) {
 		root + "template {\nmatch = \"../a\"\noutput = 1\n}":                 "pattern is made of",
 		rootTemplate(`value("${1}")`):                                        "plain quoted text",
 		rootTemplate(`value("$totl")`) + `param "total" {}`:                  `did you mean "total"`,
+		rootTemplate(`test("a castable as xs:date")`):                        "use is-number(x) or is-date(x)",
+		rootTemplate(`format_date("2026-01-31", "[D01]")`):                   "is an XSLT picture",
 		rootTemplate(`Sku`):                                                  `value("Sku")`,
 		rootTemplate(`{ a = 1, a = 2 }`):                                     "given twice",
 		rootTemplate(`"Qty" * 2`):                                            `write decimal("Qty")`,

@@ -98,7 +98,7 @@ func (l *loader) file(path string, importedAt *hcl.Range) *file {
 	if known, ok := l.files[path]; ok {
 		return known
 	}
-	data, err := os.ReadFile(path)
+	data, err := source.ReadFile(path, source.MaxHCLSize)
 	if err != nil {
 		l.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable file", Detail: source.Sentence(err), Subject: importedAt}})
 		return nil

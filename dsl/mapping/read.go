@@ -93,6 +93,9 @@ func (r *reader) required(c *xpath.Context, n xpath.Item) (string, xpath.Item) {
 
 func (r *reader) number(c *xpath.Context, text string, at xpath.Item) decimal.Decimal {
 	number, ok := decimal.Read(text)
+	if !ok && len(text) > decimal.MaxDigits {
+		c.Fail(r.site, at, "%s is %s, which is not a number of at most %d digits", r.subject, xpath.Quote(text), decimal.MaxDigits)
+	}
 	if !ok {
 		c.Fail(r.site, at, "%s is %s, which is not a number", r.subject, xpath.Quote(text))
 	}

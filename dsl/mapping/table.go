@@ -2,7 +2,6 @@ package mapping
 
 import (
 	"fmt"
-	"os"
 
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/document/flat"
@@ -62,7 +61,7 @@ func (m *module) tableLayout(block *hcl.Block, content *hcl.BodyContent) *flat.L
 }
 
 func readTable(path string, layout *flat.Layout, table map[string]string) error {
-	data, err := os.ReadFile(path)
+	data, err := source.ReadFile(path, document.MaxSize)
 	if err != nil {
 		return err
 	}

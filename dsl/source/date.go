@@ -47,6 +47,9 @@ var dateFields = map[string]dateField{
 // NewDateLayout compiles a pattern. Letters other than T are fields, and text in single quotes is literal.
 func NewDateLayout(pattern string) (*DateLayout, error) {
 	d := &DateLayout{pattern: pattern}
+	if strings.Contains(pattern, "[Y") || strings.Contains(pattern, "[D") || strings.Contains(pattern, "[H") {
+		return nil, fmt.Errorf("%q is an XSLT picture; write [Y0001]-[M01]-[D01] as yyyy-MM-dd, and [H01]:[m01] as HH:mm", pattern)
+	}
 	seen := ""
 	for rest := pattern; rest != ""; {
 		run := rest[:len(rest)-len(strings.TrimLeft(rest, rest[:1]))]

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -28,13 +29,27 @@ func ParseHCL(filename string, data []byte) (*hcl.File, hcl.Diagnostics) {
 		return refuse(nil, start, "Unreadable text", fmt.Sprintf("Save the file as UTF-8: %v.", err))
 	}
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	text = spaceAfterHeredocMarker.ReplaceAll(text, []byte("$1\n"))
 	// The parser reports the lexer's diagnostics again.
 	tokens, _ := hclsyntax.LexConfig(text, filename, hcl.InitialPos)
+	blankNoBreakSpaces(text, tokens)
 	if at, tooDeep := firstTooDeep(tokens); tooDeep {
 		return refuse(text, at, "Nested too deeply", fmt.Sprintf(
 			"Blocks and brackets can nest %d deep, and an expression can hold %d operators.", MaxHCLDepth, maxOperatorsInExpression))
 	}
 	return hclsyntax.ParseConfig(text, filename, hcl.InitialPos)
+}
+
+var spaceAfterHeredocMarker = regexp.MustCompile(`(<<-?[\w-]+)[ \t]+\n`)
+
+// blankNoBreakSpaces replaces the no-break spaces that stand between tokens, as in text copied from a web page.
+// Each becomes two spaces, so that the tokens' offsets hold.
+func blankNoBreakSpaces(text []byte, tokens hclsyntax.Tokens) {
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenInvalid && string(token.Bytes) == "\u00A0" {
+			copy(text[token.Range.Start.Byte:], "  ")
+		}
+	}
 }
 
 func firstTooDeep(tokens hclsyntax.Tokens) (hcl.Range, bool) {

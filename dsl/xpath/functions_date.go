@@ -108,14 +108,35 @@ func dateFunctions() map[string]function {
 			read := f.moment(f.args[0])
 			return TextCode(func(c *Context, n Item) string { return read(c, n).Format(time.DateOnly) })
 		}},
-		"add-days":    addFunction(func(m *moment, count int) { m.Time = m.AddDate(0, 0, count) }),
-		"add-months":  addFunction(addMonths),
-		"add-minutes": addFunction(func(m *moment, count int) { m.Time, m.hasTime = m.Add(time.Duration(count)*time.Minute), true }),
+		"xs:dateTime": {"t", func(f call) *Code {
+			read := f.moment(f.args[0])
+			return TextCode(func(c *Context, n Item) string {
+				m := read(c, n)
+				return moment{m.Time, true, m.hasZone}.String()
+			})
+		}},
+		"is-date": ofText(BoolCode, func(text string) bool {
+			_, ok := readMoment(text)
+			return ok
+		}),
+		"year-from-date":  datePart(time.Time.Year),
+		"month-from-date": datePart(func(t time.Time) int { return int(t.Month()) }),
+		"day-from-date":   datePart(time.Time.Day),
+		"add-days":        addFunction(func(m *moment, count int) { m.Time = m.AddDate(0, 0, count) }),
+		"add-months":      addFunction(addMonths),
+		"add-minutes":     addFunction(func(m *moment, count int) { m.Time, m.hasTime = m.Add(time.Duration(count)*time.Minute), true }),
 		"days-between": {"tt", func(f call) *Code {
 			from, to := f.moment(f.args[0]), f.moment(f.args[1])
 			return NumberCode(func(c *Context, n Item) Number { return whole(to(c, n).dayNumber() - from(c, n).dayNumber()) })
 		}},
 	}
+}
+
+func datePart(part func(time.Time) int) function {
+	return function{"t", func(f call) *Code {
+		read := f.moment(f.args[0])
+		return NumberCode(func(c *Context, n Item) Number { return whole(part(read(c, n).Time)) })
+	}}
 }
 
 func (m moment) dayNumber() int {

@@ -18,9 +18,15 @@ var roundings = map[string]decimal.Rounding{
 }
 
 func numberFunctions() map[string]function {
+	asDecimal := function{"n", func(f call) *Code { return NumberCode(f.Finite(f.args[0].Number)) }}
 	table := map[string]function{
 		"number":     {".v", func(f call) *Code { return NumberCode(f.args[0].Number) }},
-		"xs:decimal": {"n", func(f call) *Code { return NumberCode(f.Finite(f.args[0].Number)) }},
+		"xs:decimal": asDecimal,
+		"xs:double":  asDecimal,
+		"is-number": ofText(BoolCode, func(text string) bool {
+			_, ok := decimal.Read(text)
+			return ok
+		}),
 		"xs:integer": {"n", func(f call) *Code {
 			return ofNumber(func(x Number) Number { return x.round(0, decimal.TowardZero) })(f.Finite(f.args[0].Number))
 		}},

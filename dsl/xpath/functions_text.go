@@ -3,6 +3,7 @@ package xpath
 import (
 	"fmt"
 	"math"
+	"net/url"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -29,6 +30,7 @@ func textFunctions() map[string]function {
 		"normalize-space": ofText(TextCode, normalizeSpace),
 		"upper-case":      ofText(TextCode, recase(strings.ToUpper, cases.Upper)),
 		"lower-case":      ofText(TextCode, recase(strings.ToLower, cases.Lower)),
+		"encode-for-uri":  ofText(TextCode, func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }),
 		"substring-before": ofTwoTexts(TextCode, func(text, separator string) string {
 			return text[:max(strings.Index(text, separator), 0)]
 		}),
@@ -41,7 +43,7 @@ func textFunctions() map[string]function {
 		"trim":       trimFunction(strings.TrimFunc, strings.Trim),
 		"trim-left":  trimFunction(strings.TrimLeftFunc, strings.TrimLeft),
 		"trim-right": trimFunction(strings.TrimRightFunc, strings.TrimRight),
-		"pad-left":   padFunction(func(text, padding string) string { return padding + text }),
+		"pad-left":   padFunction(padLeft),
 		"pad-right":  padFunction(func(text, padding string) string { return text + padding }),
 		"left":       endFunction(func(text string, count int) string { return text[:offsetOf(text, count)] }),
 		"right": endFunction(func(text string, count int) string {
@@ -166,6 +168,14 @@ func trimFunction(spaces func(string, func(rune) bool) string, characters func(t
 		}
 		return ofText(TextCode, func(text string) string { return spaces(text, unicode.IsSpace) }).build(f)
 	}}
+}
+
+// padLeft keeps a number's sign in front of its zeros.
+func padLeft(text, padding string) string {
+	if digits, negative := strings.CutPrefix(text, "-"); negative && strings.HasPrefix(padding, "0") && decimal.IsPlain(digits) {
+		return "-" + padding + digits
+	}
+	return padding + text
 }
 
 func padFunction(join func(text, padding string) string) function {

@@ -5,7 +5,7 @@ import "example.com/waybill/dsl/decimal"
 // Limits on what an evaluation may compute.
 const (
 	MaxTextLength     = 1 << 29    // bytes in one text
-	MaxSequenceLength = 20_000_000 // items in one sequence made by for, to or tokenize
+	MaxSequenceLength = 10_000_000 // items in one sequence made by for, to or tokenize
 )
 
 var arithmetic = map[string]func(a, b Number) Number{

@@ -16,6 +16,11 @@ var operatorLevels = [][]string{
 
 const unionLevel = 8
 
+var unsupported = map[string]string{
+	"castable": "use is-number(x) or is-date(x)",
+	"cast":     "use xs:decimal(x), xs:integer(x) or xs:date(x)",
+}
+
 type parser struct {
 	tokens     []token
 	namespaces map[string]string
@@ -66,6 +71,9 @@ func (p *parser) unexpected(wanted string) {
 	found := p.peek(0)
 	if found.kind == endToken {
 		refuse(found.at, "expected %s, but the path ends", wanted)
+	}
+	if instead, ok := unsupported[found.text]; ok && found.kind != stringToken {
+		refuse(found.at, "paths have no '%s'; %s", found.text, instead)
 	}
 	refuse(found.at, "expected %s, found '%s'", wanted, found.text)
 }

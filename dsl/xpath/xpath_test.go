@@ -91,7 +91,7 @@ func TestErrors(t *testing.T) {
 		"//Sku":                          `3 values where one is needed: "a-1", then "b-2" (input line 1`,
 		"sum(//Line[1]/*)":               `"a-1" is not a number`,
 		"1 div 0":                        "1 is divided by zero",
-		"count(1 to 99999999999)":        "at most 20000000 items",
+		"count(1 to 99999999999)":        "at most 10000000 items",
 		"tokenize('a b')/c":              "needs a node",
 		"current-group()":                "outside a group",
 		"parse-number('1,5', '1,234.5')": "is not a number written like",

@@ -118,7 +118,7 @@ func (r *reader) readFolder(group, dir string, read func(*Test, *hclsyntax.Body)
 }
 
 func (r *reader) readFile(path string) hcl.Blocks {
-	data, err := os.ReadFile(path)
+	data, err := source.ReadFile(path, source.MaxHCLSize)
 	if err != nil {
 		r.errorf(hcl.Range{Filename: path}, "Unreadable file", "%s", source.Sentence(err))
 		return nil

@@ -13,5 +13,5 @@ test "a line without our item number is an error" {
       PO1*1*6*EA*189.50**UP*012345000024~
     X12
   }
-  expect { error = "selects nothing" }
+  expect { error = "line 1 has no vendor's item number" }
 }

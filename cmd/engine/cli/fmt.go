@@ -75,7 +75,7 @@ func walkHCL(root string, visit func(path string)) error {
 }
 
 func formatFile(path string, write bool) (changed bool, err error) {
-	data, err := os.ReadFile(path)
+	data, err := source.ReadFile(path, source.MaxHCLSize)
 	if err != nil {
 		return false, err
 	}

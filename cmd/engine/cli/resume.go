@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 	"example.com/waybill/engine/operations"
 )
 
@@ -49,10 +47,7 @@ func (o *operator) resume(selection operations.Selection, bodyFile string) (none
 	if len(selection.IDs) != 1 {
 		return none, usagef("--body corrects one message; give its id")
 	}
-	if info, err := os.Stat(bodyFile); err == nil && info.Size() > document.MaxSize {
-		return none, fmt.Errorf("%s has %d bytes; the limit is %d MiB", bodyFile, info.Size(), document.MaxSize>>20)
-	}
-	body, err := os.ReadFile(bodyFile)
+	body, err := source.ReadFile(bodyFile, document.MaxSize)
 	if err != nil {
 		return none, err
 	}

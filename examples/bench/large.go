@@ -15,7 +15,7 @@ const largeRepeats = 3
 
 const folderTypes = `
 application "Bench" {}
-message_type "SqlCallerResult" { format = "xml" }
+message_type "Rows" { format = "xml" }
 message_type "InvoiceBatch" { format = "json" }
 `
 
@@ -23,7 +23,7 @@ message_type "InvoiceBatch" { format = "json" }
 func folderPorts(suffix, steps string) string {
 	return fmt.Sprintf(`
 receive_port "In%[1]s" {
-  message_type = "SqlCallerResult"
+  message_type = "Rows"
   adapter "file" {
     directory  = "in%[1]s"
     steady_for = "100ms"
@@ -84,7 +84,7 @@ func manyPorts(b *bench) {
 func (b *bench) throughFolders(steps string, inputs, want [][]byte) finished {
 	flows := b.project(folderTypes + folderPorts("", steps))
 	root := filepath.Dir(flows)
-	write(root, "maps/rows.map.hcl", get(os.ReadFile(nightlyMap)))
+	write(root, "maps/rows.map.hcl", bytes.Replace(get(os.ReadFile(nightlyMap)), []byte("SqlCallerResult"), []byte("Rows"), 1))
 	for n, input := range inputs {
 		write(root, fmt.Sprint("in/", n), input)
 	}

@@ -8,4 +8,4 @@ pipeline:
 output:
   http_client:
     url: ${PARTNER}
-    max_in_flight: 64
+    max_in_flight: 128

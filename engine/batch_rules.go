@@ -26,7 +26,8 @@ type batchView struct {
 }
 
 func (v *batchView) releases() []store.Release {
-	var elements, orders []store.Member
+	var orders []store.Member
+	elements := make([]store.Member, 0, len(v.members))
 	for _, member := range v.members {
 		if member.Control == "" {
 			elements = append(elements, member)

@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"strings"
+	"sync"
 )
 
 // ParseXML reads a well-formed XML 1.0 document with namespaces. It reads nothing from a DTD, so only
@@ -12,8 +13,25 @@ func ParseXML(data []byte) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("invalid XML: %w", err)
 	}
-	s := xmlScanner{scanner: newScanner(XML, text), known: newNameTable(), spellings: make([]spelling, 1, 16), stack: make([]openElement, 0, 8)}
+	s := spareScanners.Get().(*xmlScanner)
+	defer s.retire()
+	s.scanner = newScanner(XML, text)
 	return s.run(s.document)
+}
+
+// spareScanners keep their tables, which would cost a small document more than its tree does.
+var spareScanners = sync.Pool{New: func() any { return &xmlScanner{known: newNameTable(), spellings: make([]spelling, 1, 16)} }}
+
+func (s *xmlScanner) retire() {
+	const worthClearing = 1024
+	if len(s.known.slots) > worthClearing {
+		return
+	}
+	clear(s.known.list)
+	clear(s.known.slots)
+	clear(s.spellings)
+	*s = xmlScanner{known: nameTable{s.known.list[:1], s.known.slots}, spellings: s.spellings[:1], stack: s.stack[:0]}
+	spareScanners.Put(s)
 }
 
 type xmlScanner struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"example.com/waybill/dsl/source"
@@ -17,35 +18,44 @@ import (
 // \* \~ \> \^, beside \\ \n and \r. Texts are joined by concatenation.
 func ParseSets(body []byte) ([]*Set, error) {
 	var sets []*Set
-	for set, err := range Sets(body) {
-		if err != nil {
-			return nil, err
-		}
-		sets = append(sets, set)
+	if err := new(textParser).read(body, func(set *Set, _ error) bool { sets = append(sets, set); return true }); err != nil {
+		return nil, err
 	}
 	return sets, nil
 }
 
-// Sets is ParseSets one set at a time, for large batches. An error ends it.
+// Sets is ParseSets one set at a time, for large batches. An error ends it. Each
+// set's Segments are overwritten by the next; the strings in them stay valid.
 func Sets(body []byte) iter.Seq2[*Set, error] {
 	return func(yield func(*Set, error) bool) {
-		text, err := source.Text(body)
-		if err != nil {
-			yield(nil, fmt.Errorf("X12 set text: %w", err))
-			return
+		parser := spareParsers.Get().(*textParser)
+		if err := parser.read(body, yield); err != nil {
+			yield(nil, err)
 		}
-		parser := textParser{unread: text, line: 1}
-		if err := parser.parse(yield); err != nil {
-			yield(nil, fmt.Errorf("X12 set text, line %d: %w", parser.line, err))
-		}
+		*parser = textParser{segmentBuffer: segmentBuffer{slab: parser.slab, elements: parser.slab, segments: parser.segments[:0], reuse: true}}
+		spareParsers.Put(parser)
 	}
 }
+
+// spareParsers keep their memory, since a batch checks each of its sets as a text of its own.
+var spareParsers = sync.Pool{New: func() any { return &textParser{segmentBuffer: segmentBuffer{reuse: true}} }}
 
 type textParser struct {
 	rest   string
 	unread []byte // what follows rest
 	line   int
 	segmentBuffer
+}
+
+func (p *textParser) read(body []byte, yield func(*Set, error) bool) (err error) {
+	if p.unread, err = source.Text(body); err != nil {
+		return fmt.Errorf("X12 set text: %w", err)
+	}
+	p.line = 1
+	if err := p.parse(yield); err != nil {
+		return fmt.Errorf("X12 set text, line %d: %w", p.line, err)
+	}
+	return nil
 }
 
 func (p *textParser) parse(yield func(*Set, error) bool) error {

@@ -3,6 +3,7 @@ package edi
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"example.com/waybill/dsl/x12"
 	"example.com/waybill/engine"
@@ -24,10 +25,12 @@ func (a *assembly) addAnswer(set *x12.Set, message engine.Message) error {
 			a.answering.wayBack(), a.agreement.Name, a.agreement.Relationship())
 	}
 	if set.ID == ta1Kind {
-		a.ta1s = append(a.ta1s, set.Segments...)
+		for _, ta1 := range set.Segments {
+			a.ta1s = append(a.ta1s, slices.Clone(ta1))
+		}
 		a.entries = append(a.entries, entry{skipped: true})
 	} else {
-		a.addEntry(set.ID, "", nil, a.clean(set))
+		a.entries = append(a.entries, newEntry(set.ID, "", nil, a.clean(set)))
 	}
 	return nil
 }

@@ -46,21 +46,21 @@ type entry struct {
 
 func (e *entry) goes() bool { return e.cause == nil && !e.skipped }
 
-// add checks a set. Content is what must stay the same for it to be the same document.
-func (a *assembly) add(set *x12.Set, content []byte) {
+// check judges a set. Content is what must stay the same for it to be the same document.
+func (a *assembly) check(set *x12.Set, content []byte) entry {
 	key, keyErr := a.keys.of(set)
 	cause := a.agreement.Prepare(set)
 	if cause == nil {
 		cause = keyErr
 	}
-	a.addEntry(set.ID, key, content, cause)
+	return newEntry(set.ID, key, content, cause)
 }
 
-func (a *assembly) addEntry(kind, key string, content []byte, cause error) {
+func newEntry(kind, key string, content []byte, cause error) entry {
 	sum := sha256.Sum256(content)
 	// The clones keep the ledger from holding on to the whole batch.
 	document := engine.Document{Kind: strings.Clone(kind), Key: strings.Clone(key), Hash: hex.EncodeToString(sum[:16])}
-	a.entries = append(a.entries, entry{Document: document, cause: cause})
+	return entry{Document: document, cause: cause}
 }
 
 // finish sends on what may go. It takes a control number only when there is something to write.

@@ -83,7 +83,7 @@ func (e *Edi810Assembler) Process(ctx context.Context, step engine.Step, message
 	sets := make([]*x12.Set, len(batch.invoices))
 	a := assembly{
 		step: step, agreement: e.agreement, keys: e.keys, number: e.ControlNumber,
-		sets: slices.All(sets), size: len(message.Body) + interchangeEnvelopeSize, entries: make([]entry, 0, len(sets)),
+		sets: slices.All(sets), size: len(message.Body) + interchangeEnvelopeSize, entries: make([]entry, len(sets)),
 		part: func(i int, _ *x12.Set) engine.Message {
 			return engine.Message{Type: message.Type, Format: document.JSON, Body: batch.only(i)}
 		},
@@ -92,14 +92,20 @@ func (e *Edi810Assembler) Process(ctx context.Context, step engine.Step, message
 	if e.Map != nil {
 		build = e.mapped810
 	}
-	var content []byte
-	for i, raw := range batch.invoices {
-		invoice := readInvoice(raw)
-		if sets[i], content, err = build(invoice, batch.date, content[:0]); err != nil {
-			a.addEntry(invoiceSet, invoice.key(), []byte(raw.Raw), err)
-			continue
+	inParts(len(sets), func(from, to int) {
+		var content []byte
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			var err error
+			invoice := readInvoice(batch.invoices[i])
+			if sets[i], content, err = build(invoice, batch.date, content[:0]); err != nil {
+				a.entries[i] = newEntry(invoiceSet, invoice.key(), []byte(invoice.Raw), err)
+			} else {
+				a.entries[i] = a.check(sets[i], content)
+			}
 		}
-		a.add(sets[i], content)
+	})
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	return a.finish(ctx)
 }

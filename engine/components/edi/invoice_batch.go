@@ -19,18 +19,16 @@ type field = gjson.Result
 // invoiceBatch is {"batchDate": ..., "invoices": [...]}.
 type invoiceBatch struct {
 	date     field
-	invoices []field
+	invoices []string
 	// header is every member but the invoices, as JSON, each followed by a comma.
 	header string
 }
 
 func readBatch(body []byte) (*invoiceBatch, error) {
 	text, err := source.Text(body)
-	if err == nil && !json.Valid(text) {
-		// The tree's parser names the line and column.
-		if _, err = document.ParseJSON(text); err == nil {
-			err = errors.New("it is not valid JSON")
-		}
+	if err == nil {
+		// gjson reads what it can of broken JSON; this parser refuses it, and names the line and column.
+		_, err = document.ParseJSON(text)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the invoice batch cannot be read: %w", err)
@@ -38,7 +36,10 @@ func readBatch(body []byte) (*invoiceBatch, error) {
 	batch, lists := &invoiceBatch{}, 0
 	gjson.ParseBytes(text).ForEach(func(name, value field) bool {
 		if name.Str == "invoices" && value.IsArray() {
-			batch.invoices = value.Array()
+			value.ForEach(func(_, member field) bool {
+				batch.invoices = append(batch.invoices, member.Raw)
+				return true
+			})
 			lists++
 			return true
 		}
@@ -57,7 +58,7 @@ func readBatch(body []byte) (*invoiceBatch, error) {
 // only returns a batch of one invoice, laid out for a person to correct.
 func (b *invoiceBatch) only(index int) []byte {
 	var laidOut bytes.Buffer
-	_ = json.Indent(&laidOut, []byte("{"+b.header+`"invoices":[`+b.invoices[index].Raw+"]}\n"), "", "  ") // parts of valid JSON
+	_ = json.Indent(&laidOut, []byte("{"+b.header+`"invoices":[`+b.invoices[index]+"]}\n"), "", "  ") // parts of valid JSON
 	return laidOut.Bytes()
 }
 
@@ -67,9 +68,9 @@ type invoice struct {
 	number, date, order, lines, total field
 }
 
-func readInvoice(raw field) invoice {
-	inv := invoice{field: raw}
-	raw.ForEach(func(name, value field) bool {
+func readInvoice(raw string) invoice {
+	inv := invoice{field: gjson.Parse(raw)}
+	inv.ForEach(func(name, value field) bool {
 		switch name.Str {
 		case "invoiceNumber":
 			inv.number = value

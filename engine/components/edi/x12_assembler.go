@@ -43,7 +43,7 @@ func (x *X12Assembler) Process(ctx context.Context, step engine.Step, message en
 		}
 		set.Control = ""
 		content = x12.AppendSet(content[:0], set)
-		a.add(set, content)
+		a.entries = append(a.entries, a.check(set, content))
 	}
 	a.size = len(message.Body) + len(a.entries)*setEnvelopeSize + interchangeEnvelopeSize
 	a.sets = func(yield func(int, *x12.Set) bool) {

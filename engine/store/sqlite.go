@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -116,12 +117,15 @@ func scanAll(ctx context.Context, prepared *sql.Stmt, args []any, each func(row)
 	return rows.Err()
 }
 
+// Any error rolls the whole transaction back, so SQLite need not copy each page to undo one statement by itself.
+var withoutUndo = regexp.MustCompile(`^(INSERT|UPDATE) `)
+
 func (db *sqlite) prepare(statement string) (*sql.Stmt, error) {
 	prepared, ok := db.writes[statement]
 	if ok {
 		return prepared, nil
 	}
-	prepared, err := db.writer.PrepareContext(context.Background(), statement)
+	prepared, err := db.writer.PrepareContext(context.Background(), withoutUndo.ReplaceAllString(statement, "$1 OR FAIL "))
 	if err == nil {
 		db.writes[statement] = prepared
 	}

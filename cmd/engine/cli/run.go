@@ -50,6 +50,7 @@ and prints what went where. The exit status is then 1 if anything was suspended 
 			if err != nil {
 				return err
 			}
+			tuneCollector()
 			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			// A second signal ends the process at once, which the store is built to survive.

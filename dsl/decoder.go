@@ -2,12 +2,11 @@ package dsl
 
 import (
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"example.com/waybill/dsl/expression"
 	"example.com/waybill/dsl/partner"
@@ -37,6 +36,9 @@ type decoder struct {
 // withLanguage teaches the decoder the blocks, types and names of flows.
 func (d *decoder) withLanguage() *decoder {
 	d.Kinds, d.Context, d.Resolves = blockKinds, new(hcl.EvalContext), d.namesResolve
+	d.Observe = func(f tagged.Field, value cty.Value) {
+		d.fingerprint = fmt.Appendf(d.fingerprint, "%s=%#v;", f.Name, value)
+	}
 	d.Types = tagged.Types{
 		reflect.TypeFor[Secret]():                 {Noun: "secret", Read: func(a *hclsyntax.Attribute) (any, error) { return d.secret(a) }},
 		reflect.TypeFor[Path]():                   tagged.Parsed("path", d.path),
@@ -62,9 +64,6 @@ type decoded struct {
 func (d *decoder) decode(block *hclsyntax.Block, settings Settings) decoded {
 	d.reads, d.fingerprint = nil, nil
 	b := d.Decode(block, settings)
-	for _, name := range slices.Sorted(maps.Keys(b.Values)) {
-		d.fingerprint = fmt.Appendf(d.fingerprint, "%s=%#v;", name, b.Values[name])
-	}
 	return decoded{b, d.reads, d.fingerprint}
 }
 

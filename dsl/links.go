@@ -1,12 +1,14 @@
 package dsl
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -110,4 +112,21 @@ func (d *decoder) path(text string, _ tagged.Input) (Path, error) {
 		return Path(filepath.Clean(text)), nil
 	}
 	return Path(filepath.Join(d.root, text)), nil
+}
+
+// within narrows an attribute's range to a part of its value, if the value is spelled there as it is.
+func within(f tagged.Files, at hcl.Range, value string, part expression.Span) hcl.Range {
+	written := f.Text(at)
+	start := bytes.Index(written, []byte(value))
+	if start < 0 {
+		return at
+	}
+	position := func(offset int) hcl.Pos {
+		before, pos := written[:start+offset], at.Start
+		if lastBreak := bytes.LastIndexByte(before, '\n'); lastBreak >= 0 {
+			pos.Line, pos.Column, before = pos.Line+bytes.Count(before, []byte("\n")), 1, before[lastBreak+1:]
+		}
+		return hcl.Pos{Line: pos.Line, Column: pos.Column + utf8.RuneCount(before), Byte: at.Start.Byte + start + offset}
+	}
+	return hcl.Range{Filename: at.Filename, Start: position(part.Start), End: position(part.End)}
 }

@@ -10,35 +10,6 @@ import (
 	"testing"
 )
 
-type pageBlock struct{ language, text string }
-
-func pageBlocks(t *testing.T, name string) (blocks []pageBlock) {
-	t.Helper()
-	page, err := os.ReadFile(filepath.Join("../../docs", name))
-	for _, match := range regexp.MustCompile("(?s)```([\\w ]*)\n(.*?)```").FindAllStringSubmatch(strings.ReplaceAll(string(page), "\r\n", "\n"), -1) {
-		blocks = append(blocks, pageBlock{match[1], match[2]})
-	}
-	if len(blocks) == 0 {
-		t.Fatalf("%s has no examples: %v", name, err)
-	}
-	return blocks
-}
-
-func writePageFile(t *testing.T, path, text string, mode int) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		t.Fatal(err)
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if _, err := file.WriteString(text); err != nil {
-		t.Fatal(err)
-	}
-}
-
 // A pageReader does what a page says, starting in an empty folder.
 type pageReader struct {
 	*testing.T
@@ -46,11 +17,6 @@ type pageReader struct {
 	// output is that of the last block of commands.
 	output string
 }
-
-var (
-	newFile      = regexp.MustCompile(`^# (\S+)\n`)
-	extendedFile = regexp.MustCompile(`^-- Add to the end of (\S+)\n`)
-)
 
 func (r *pageReader) follow(name string) {
 	for _, block := range pageBlocks(r.T, name) {

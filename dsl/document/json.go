@@ -220,9 +220,6 @@ func (s *jsonScanner) unicodeEscape(at int) rune {
 	return rune(code)
 }
 
-// IsJSONNumber reports whether text is a number as JSON spells them.
-func IsJSONNumber(text string) bool { return text != "" && numberLength(text) == len(text) }
-
 // numberLength measures the longest JSON number that text begins with.
 func numberLength(text string) int {
 	digitsEnd := func(i int) int {

@@ -5,10 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 	"example.com/waybill/dsl/xpath"
-	"github.com/hashicorp/hcl/v2"
 )
 
 // anyFormat is the target while a map is checked on loading.
@@ -116,7 +118,7 @@ func (c *compiler) scope(block definition) scope {
 
 // at returns the scope of an expression within s.
 func (s scope) at(expr hcl.Expression) scope {
-	s.Site = site(expr.Range())
+	s.Site = source.Place(expr.Range())
 	s.nesting++
 	return s
 }

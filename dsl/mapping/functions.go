@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 // A builtin is a function that only maps have. It computes a value, shapes output, or can do either.
@@ -91,7 +93,7 @@ func (s scope) callValue(call *hclsyntax.FunctionCallExpr) *xpath.Code {
 		return s.pathFunction(call, name)
 	default:
 		known := slices.Concat(slices.Sorted(maps.Keys(builtins)), slices.Sorted(maps.Keys(pathFunctionNames)))
-		s.errorf(call.NameRange, "Unknown function", "there is no function %s()%s", call.Name, xpath.Suggest(call.Name, known))
+		s.errorf(call.NameRange, "Unknown function", "there is no function %s()%s", call.Name, source.Hint(call.Name, known))
 	}
 	return faulty()
 }

@@ -6,18 +6,15 @@
 package mapping
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/source"
-	"github.com/hashicorp/hcl/v2"
 )
 
 // Library is a set of maps, with the files that their diagnostics refer to.
@@ -45,18 +42,12 @@ type Param struct {
 
 // LoadDir loads every *.map.hcl in dir. A missing folder is an empty library.
 func LoadDir(dir string) (*Library, hcl.Diagnostics) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	paths, err := source.HCLFiles(dir)
+	if err != nil {
 		library, _ := load(nil)
 		return library, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Unreadable folder", Detail: source.Sentence(err)}}
 	}
-	var paths []string
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasSuffix(strings.ToLower(name), ".map.hcl") && !strings.HasPrefix(name, ".") && !entry.IsDir() {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-	}
-	return load(paths)
+	return load(slices.DeleteFunc(paths, func(path string) bool { return !strings.HasSuffix(strings.ToLower(path), ".map.hcl") }))
 }
 
 // LoadFile loads the maps in one file.
@@ -137,7 +128,7 @@ func (l *loader) addMap(block *hcl.Block, shared *module) {
 		}
 	}
 	if first, taken := l.library.Maps[m.Name]; taken {
-		l.errorf(block.DefRange, "Duplicate map", "the map %q is already defined at %s", m.Name, site(first.Range))
+		l.errorf(block.DefRange, "Duplicate map", "the map %q is already defined at %s", m.Name, source.Place(first.Range))
 		return
 	}
 	l.library.Maps[m.Name] = m
@@ -156,5 +147,3 @@ func (m *Map) include(from *module) {
 }
 
 func (m *Map) isFaulty() bool { return m.faults.HasErrors() }
-
-func site(at hcl.Range) string { return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line) }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 // What happens to a node that no template matches.
@@ -40,11 +42,11 @@ func (c *compiler) mode(name string) *mode {
 	if known := c.modes[name]; known != nil {
 		return known
 	}
-	m := &mode{site: site(c.program.source.Range), unmatched: skipUnmatched, byName: map[string][]*rule{}}
+	m := &mode{site: source.Place(c.program.source.Range), unmatched: skipUnmatched, byName: map[string][]*rule{}}
 	c.modes[name] = m
 	for _, block := range visible(c.modules, func(from *module) []*modeBlock { return from.modes }) {
 		if block.name == name {
-			m.site, m.unmatched = site(block.at), block.unmatched
+			m.site, m.unmatched = source.Place(block.at), block.unmatched
 		}
 	}
 	for _, from := range c.modules {
@@ -167,7 +169,7 @@ func (s scope) applying(options map[string]hclsyntax.Expression) (*mode, []entry
 				known = append(known, block.mode)
 			}
 		}
-		s.errorf(options["mode"].Range(), "Unknown mode", "no template has the mode %q%s", name, xpath.Suggest(name, known))
+		s.errorf(options["mode"].Range(), "Unknown mode", "no template has the mode %q%s", name, source.Hint(name, known))
 	}
 	if options["params"] == nil {
 		return m, nil

@@ -4,8 +4,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/waybill/dsl/document"
 	"github.com/hashicorp/hcl/v2"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 )
 
 // module is the definitions in a map block, or those that a file shares with its maps and its importers.
@@ -156,7 +158,7 @@ func (m *module) decodeBlock(block *hcl.Block) {
 func define[T defined](m *module, list []T, next T) []T {
 	for _, earlier := range list {
 		if name := next.defined().name; name != "" && name == earlier.defined().name {
-			m.errorf(next.defined().at, "Duplicate name", "%q is already defined at %s", name, site(earlier.defined().at))
+			m.errorf(next.defined().at, "Duplicate name", "%q is already defined at %s", name, source.Place(earlier.defined().at))
 		}
 	}
 	return append(list, next)

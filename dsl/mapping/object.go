@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 // member is one key of an object. Its name is computed if name is nil.
@@ -89,7 +91,7 @@ func (s scope) computedName(expr hclsyntax.Expression) xpath.Eval[*name] {
 	return func(c *xpath.Context, n xpath.Item) *name {
 		computed, err := newName(key(c, n), s.module.namespaces, s.format)
 		if err != nil {
-			c.Fail(site(expr.Range()), n, "%v", err)
+			c.Fail(source.Place(expr.Range()), n, "%v", err)
 		}
 		return computed
 	}
@@ -157,7 +159,7 @@ func newName(key string, namespaces map[string]string, format document.Format) (
 	if prefixed && prefix != "xml" {
 		made.prefix, made.uri, made.bound = prefix, namespaces[prefix], true
 		if made.uri == "" {
-			return made, fmt.Errorf("the prefix %q is not declared in namespaces%s", prefix, xpath.Suggest(prefix, slices.Sorted(maps.Keys(namespaces))))
+			return made, fmt.Errorf("the prefix %q is not declared in namespaces%s", prefix, source.Hint(prefix, slices.Sorted(maps.Keys(namespaces))))
 		}
 	}
 	return made, nil

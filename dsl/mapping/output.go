@@ -1,10 +1,12 @@
 package mapping
 
 import (
-	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 // An emitter writes an expression's result for the context item n. It writes nothing for null.
@@ -90,7 +92,7 @@ func (s scope) when(args []hclsyntax.Expression) emitter {
 
 // written writes the result of code. A sequence is a list, in which nodes are copied.
 func (s scope) written(code *xpath.Code, expr hcl.Expression) emitter {
-	site := site(expr.Range())
+	site := source.Place(expr.Range())
 	switch {
 	case code == null:
 		return nothing

@@ -8,6 +8,7 @@ import (
 
 	"example.com/waybill/dsl/codec"
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 	"example.com/waybill/dsl/x12"
 	"example.com/waybill/dsl/xpath"
 )
@@ -104,7 +105,7 @@ func (p *Program) checkParams(given map[string]string) error {
 		known = append(known, param.Name)
 	}
 	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(given)), func(name string) bool { return slices.Contains(known, name) })[0]
-	return fmt.Errorf("%s: the map %s has no param %q%s", p.start.site, p.source.Name, unknown, xpath.Suggest(unknown, known))
+	return fmt.Errorf("%s: the map %s has no param %q%s", p.start.site, p.source.Name, unknown, source.Hint(unknown, known))
 }
 
 // attach points the run's parts at it, and picks its writer.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/waybill/dsl/source"
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"example.com/waybill/dsl/source"
 )
 
 // report gathers mistakes, so that one run shows them all.
@@ -27,7 +27,7 @@ func (r *report) extend(diagnostics hcl.Diagnostics) {
 }
 
 func (r *report) errorf(at hcl.Range, summary, format string, arguments ...any) {
-	r.extend(hcl.Diagnostics{{Severity: hcl.DiagError, Summary: summary, Detail: source.Sentence(fmt.Errorf(format, arguments...)), Subject: &at}})
+	r.extend(hcl.Diagnostics{source.Errorf(at, summary, "%s", source.Sentence(fmt.Errorf(format, arguments...)))})
 }
 
 func unwrapped(expr hcl.Expression) hcl.Expression {
@@ -79,7 +79,7 @@ func (r *report) flag(expr hcl.Expression) bool {
 func (r *report) choice(expr hcl.Expression, choices ...string) string {
 	text := r.literal(expr)
 	if !slices.Contains(choices, text) {
-		r.errorf(expr.Range(), "Unknown choice", "%q is not one of %s%s", text, strings.Join(choices, ", "), xpath.Suggest(text, choices))
+		r.errorf(expr.Range(), "Unknown choice", "%q is not one of %s%s", text, strings.Join(choices, ", "), source.Hint(text, choices))
 	}
 	return text
 }
@@ -116,7 +116,7 @@ func (r *report) entries(expr hcl.Expression, keys ...string) (entries []entry) 
 		case seen[key]:
 			r.errorf(at, "Duplicate key", "%q is given twice", key)
 		case keys != nil && !slices.Contains(keys, key):
-			r.errorf(at, "Unknown key", "%q is not one of %s%s", key, strings.Join(keys, ", "), xpath.Suggest(key, keys))
+			r.errorf(at, "Unknown key", "%q is not one of %s%s", key, strings.Join(keys, ", "), source.Hint(key, keys))
 		default:
 			seen[key], entries = true, append(entries, entry{key, at, item.ValueExpr})
 		}

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 // MaxDepth bounds how deeply templates call one another. A call from deep inside an expression counts for several,
@@ -31,7 +33,7 @@ func (c *compiler) template(block *templateBlock) *template {
 	if known := c.templates[block]; known != nil {
 		return known
 	}
-	compiled := &template{site: site(block.at)}
+	compiled := &template{site: source.Place(block.at)}
 	c.templates[block] = compiled
 	s := c.scope(block.definition)
 	for _, variable := range block.variables {
@@ -107,7 +109,7 @@ func (s scope) call(args []hclsyntax.Expression) emitter {
 	name := s.literal(args[0])
 	block, known := s.named[name]
 	if !known {
-		s.errorf(args[0].Range(), "Unknown template", "there is no template %q%s", name, xpath.Suggest(name, slices.Sorted(maps.Keys(s.named))))
+		s.errorf(args[0].Range(), "Unknown template", "there is no template %q%s", name, source.Hint(name, slices.Sorted(maps.Keys(s.named))))
 		return nothing
 	}
 	var given []entry
@@ -136,7 +138,7 @@ func (s scope) checkParams(given []entry, blocks ...*templateBlock) {
 	}
 	for _, param := range given {
 		if !slices.Contains(known, param.key) {
-			s.errorf(param.at, "Unknown param", "no template that this reaches has a param %q%s", param.key, xpath.Suggest(param.key, known))
+			s.errorf(param.at, "Unknown param", "no template that this reaches has a param %q%s", param.key, source.Hint(param.key, known))
 		}
 	}
 }

@@ -4,10 +4,12 @@ import (
 	"maps"
 	"slices"
 
-	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/xpath"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/xpath"
 )
 
 func (s scope) initial(block *variable) *xpath.Code {
@@ -31,7 +33,7 @@ func (c *compiler) global(block *variable) *xpath.Code {
 	c.program.globals = append(c.program.globals, code.Value)
 	return xpath.Stored(code.Kind, func(c *xpath.Context) *xpath.Value {
 		if slot >= len(c.Globals) {
-			c.Fail(site(block.at), document.None, "%q is needed to compute a variable that it depends on", block.name)
+			c.Fail(source.Place(block.at), document.None, "%q is needed to compute a variable that it depends on", block.name)
 		}
 		return &c.Globals[slot]
 	})
@@ -39,7 +41,7 @@ func (c *compiler) global(block *variable) *xpath.Code {
 
 // givenOr reads the text that the flow gives for a param, as a number or boolean if the default is one.
 func (s scope) givenOr(block *variable, fallback *xpath.Code) *xpath.Code {
-	s.Site = site(block.at)
+	s.Site = source.Place(block.at)
 	given := xpath.TextCode(func(c *xpath.Context, _ xpath.Item) string { return runOf(c).params[block.name] })
 	switch fallback.Kind {
 	case xpath.Numeric:
@@ -133,7 +135,7 @@ func (s scope) lookup(args []hclsyntax.Expression) *xpath.Code {
 	name, wanted, fallback := s.literal(args[0]), s.value(args[1]), s.optional(args, 2)
 	block, known := s.lookups[name]
 	if !known {
-		s.errorf(args[0].Range(), "Unknown name", "there is no key or table %q%s", name, xpath.Suggest(name, slices.Sorted(maps.Keys(s.lookups))))
+		s.errorf(args[0].Range(), "Unknown name", "there is no key or table %q%s", name, source.Hint(name, slices.Sorted(maps.Keys(s.lookups))))
 		return faulty()
 	}
 	if block.table == nil {
@@ -149,7 +151,7 @@ func (s scope) lookup(args []hclsyntax.Expression) *xpath.Code {
 			return xpath.TextCode(func(c *xpath.Context, n xpath.Item) string {
 				found, listed := block.table[text(c, n)]
 				if !listed {
-					c.Fail(s.Site, n, "%s is not in the table %q%s", xpath.Quote(text(c, n)), name, xpath.Suggest(text(c, n), slices.Sorted(maps.Keys(block.table))))
+					c.Fail(s.Site, n, "%s is not in the table %q%s", xpath.Quote(text(c, n)), name, source.Hint(text(c, n), slices.Sorted(maps.Keys(block.table))))
 				}
 				return found
 			})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Suggest returns a space and a sentence that offers the nearest known name or, failing that, a few of them.
@@ -21,6 +22,22 @@ func Suggest(name string, known []string) string {
 		known = append(known[:most], "...")
 	}
 	return " Choose from: " + strings.Join(known, ", ") + "."
+}
+
+// Hint is Suggest for the end of an error, which is no sentence. It is empty if no known name is near.
+func Hint(name string, known []string) string {
+	if nearest := Nearest(name, known); nearest != "" {
+		return fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return ""
+}
+
+// Quote shows someone's text in a message, cut short after so many characters.
+func Quote(text string, longest int) string {
+	if utf8.RuneCountInString(text) > longest {
+		return fmt.Sprintf("%.*q...", longest, text)
+	}
+	return fmt.Sprintf("%q", text)
 }
 
 // Sentence turns an error into the detail of a diagnostic.

@@ -18,8 +18,6 @@ type Block struct {
 	Nested hclsyntax.Blocks
 	// Set holds the attributes that were given a value, and Failed those whose value is unusable or missing.
 	Set, Failed map[string]bool
-	// Values holds what each attribute was written as, unless its type reads it unevaluated.
-	Values map[string]cty.Value
 }
 
 // OK reports whether every field has its value.
@@ -64,15 +62,34 @@ func (d *Decoder) DecodeFile(title string, body *hclsyntax.Body, settings any, n
 	return d.decode(&hclsyntax.Block{Type: title, Body: body}, settings, nested)
 }
 
+// DecodeObject decodes an attribute that is written as { name = value, ... }, and reports whether it is sound.
+func (d *Decoder) DecodeObject(attribute *hclsyntax.Attribute, settings any) (ok bool) {
+	before := d.Failures
+	pairs, diags := hcl.ExprMap(attribute.Expr)
+	if !d.Report(diags) {
+		return false
+	}
+	members := make(hclsyntax.Attributes, len(pairs))
+	for _, pair := range pairs {
+		if name, named := d.key(pair.Key.(hclsyntax.Expression), func(name string) bool { return members[name] != nil }); named {
+			members[name] = &hclsyntax.Attribute{Name: name, NameRange: pair.Key.Range(), Expr: pair.Value.(hclsyntax.Expression)}
+		}
+	}
+	d.decode(&hclsyntax.Block{Type: attribute.Name, TypeRange: attribute.NameRange, Body: &hclsyntax.Body{Attributes: members}}, settings, nil)
+	return d.Failures == before
+}
+
 func (d *Decoder) decode(block *hclsyntax.Block, settings any, nested []string) Block {
-	result := Block{Block: block, Set: map[string]bool{}, Failed: map[string]bool{}, Values: map[string]cty.Value{}}
+	result := Block{Block: block, Set: map[string]bool{}, Failed: map[string]bool{}}
 	fields := FieldsOf(settings)
 	misspelt := d.refuseUnknown(block, fields, nested)
-	result.Nested = d.allowed(block.Body.Blocks, Title(block), nested, fields)
+	if len(block.Body.Blocks) > 0 {
+		result.Nested = d.allowed(block.Body.Blocks, Title(block), nested, fields)
+	}
 	for _, f := range fields {
 		var err error
 		if attribute := block.Body.Attributes[f.Name]; attribute != nil {
-			result.Set[f.Name], err = d.decodeAttribute(attribute, f, f.In(settings), result.Values)
+			result.Set[f.Name], err = d.decodeAttribute(attribute, f, f.In(settings))
 		}
 		switch {
 		case err != nil:
@@ -92,7 +109,7 @@ func (d *Decoder) decode(block *hclsyntax.Block, settings any, nested []string) 
 	return result
 }
 
-func (d *Decoder) decodeAttribute(attribute *hclsyntax.Attribute, f Field, target reflect.Value, values map[string]cty.Value) (set bool, err error) {
+func (d *Decoder) decodeAttribute(attribute *hclsyntax.Attribute, f Field, target reflect.Value) (set bool, err error) {
 	if read := d.typeOf(f.Type).Read; read != nil {
 		value, err := read(attribute)
 		target.Set(reflect.ValueOf(value))
@@ -105,7 +122,9 @@ func (d *Decoder) decodeAttribute(attribute *hclsyntax.Attribute, f Field, targe
 	case value.IsNull() && !f.quoted:
 		return false, nil
 	}
-	values[f.Name] = value
+	if d.Observe != nil {
+		d.Observe(f, value)
+	}
 	converted, err := d.convert(f.Type, value, Input{f, attribute.Expr.Range()})
 	if err == nil {
 		err = f.checkLimits(converted)

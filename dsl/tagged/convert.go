@@ -28,6 +28,10 @@ func (d *Decoder) convert(to reflect.Type, value cty.Value, in Input) (reflect.V
 		parsed, err := parse(asText.AsString(), in)
 		return reflect.ValueOf(parsed), err
 	}
+	if to.Kind() == reflect.String {
+		result.SetString(asText.AsString())
+		return result, nil
+	}
 	wanted, err := gocty.ImpliedType(result.Interface())
 	if err != nil || !wanted.IsPrimitiveType() {
 		return result, fmt.Errorf("the plug-in declares %s with the type %s, which a setting cannot have", in.Field.Name, to)

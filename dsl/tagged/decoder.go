@@ -12,6 +12,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"example.com/waybill/dsl/source"
 )
@@ -25,6 +26,8 @@ type Decoder struct {
 	Types Types
 	// Resolves, if set, is asked before an expression is evaluated. It reports its own reasons for refusing one.
 	Resolves func(hclsyntax.Expression) bool
+	// Observe, if set, is told each value that is written for a field.
+	Observe func(Field, cty.Value)
 
 	Diags hcl.Diagnostics
 	// Failures counts what went wrong, reported or not.

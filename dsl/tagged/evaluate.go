@@ -42,21 +42,27 @@ func (d *Decoder) evaluate(expr hclsyntax.Expression, keepSpelling bool) cty.Val
 func (d *Decoder) evaluateObject(object *hclsyntax.ObjectConsExpr) cty.Value {
 	members, sound := map[string]cty.Value{}, true
 	for _, item := range object.Items {
-		key, err := convert.Convert(d.Evaluate(item.KeyExpr), cty.String)
-		switch {
-		case err != nil || key.IsNull():
-			d.Errorf(item.KeyExpr.Range(), "Invalid key", "A key is a name, or text in quotes.")
-		case !key.IsKnown():
-		case members[key.AsString()] != cty.NilVal:
-			d.Errorf(item.KeyExpr.Range(), "Repeated key", "%q is given twice. Remove one.", key.AsString())
-		default:
-			members[key.AsString()] = d.Evaluate(item.ValueExpr)
-			continue
+		if name, named := d.key(item.KeyExpr, func(name string) bool { return members[name] != cty.NilVal }); named {
+			members[name] = d.Evaluate(item.ValueExpr)
+		} else {
+			sound = false
 		}
-		sound = false
 	}
 	if !sound {
 		return cty.DynamicVal
 	}
 	return cty.ObjectVal(members)
+}
+
+func (d *Decoder) key(expr hclsyntax.Expression, taken func(string) bool) (name string, ok bool) {
+	switch key, err := convert.Convert(d.Evaluate(expr), cty.String); {
+	case err != nil || key.IsNull():
+		d.Errorf(expr.Range(), "Invalid key", "A key is a name, or text in quotes.")
+	case !key.IsKnown():
+	case taken(key.AsString()):
+		d.Errorf(expr.Range(), "Repeated key", "%q is given twice. Remove one.", key.AsString())
+	default:
+		return key.AsString(), true
+	}
+	return "", false
 }

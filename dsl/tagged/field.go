@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -24,10 +25,18 @@ type Field struct {
 	index  []int
 }
 
+// knownFields holds the []Field of each reflect.Type that has been asked for.
+var knownFields sync.Map
+
 // FieldsOf lists the tagged fields of the struct that settings points to, with those of embedded structs.
+// The list is shared, and must not be changed.
 func FieldsOf(settings any) []Field {
+	t := reflect.TypeOf(settings).Elem()
+	if known, found := knownFields.Load(t); found {
+		return known.([]Field)
+	}
 	var fields []Field
-	for _, f := range reflect.VisibleFields(reflect.TypeOf(settings).Elem()) {
+	for _, f := range reflect.VisibleFields(t) {
 		if tag, tagged := f.Tag.Lookup("setting"); tagged {
 			parts := strings.Split(tag, ",")
 			fields = append(fields, Field{
@@ -36,6 +45,7 @@ func FieldsOf(settings any) []Field {
 			})
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
 

@@ -38,6 +38,15 @@ func (k Kinds) Header(blockType string) string {
 
 // refuseUnknown returns the attributes that the unknown ones were probably meant to be.
 func (d *Decoder) refuseUnknown(block *hclsyntax.Block, fields []Field, nested []string) (misspelt map[string]bool) {
+	written := 0
+	for _, f := range fields {
+		if block.Body.Attributes[f.Name] != nil {
+			written++
+		}
+	}
+	if written == len(block.Body.Attributes) && len(block.Body.Blocks) == 0 {
+		return nil
+	}
 	misspelt = map[string]bool{}
 	var known, unwritten []string
 	for _, f := range fields {

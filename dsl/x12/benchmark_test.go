@@ -3,6 +3,7 @@ package x12
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"testing"
 )
 
@@ -81,6 +82,15 @@ func BenchmarkTree(b *testing.B) {
 	for b.Loop() {
 		if _, err := Tree([]byte(sampleSet), nil); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+// Every command that touches X12 pays for this once.
+func BenchmarkLoadBuiltIn(b *testing.B) {
+	for b.Loop() {
+		if _, diags := load(builtIn(), os.DirFS("structures"), "structures"); diags.HasErrors() {
+			b.Fatal(diags)
 		}
 	}
 }

@@ -119,7 +119,7 @@ transaction_set "123" {
 `)
 	for _, want := range []string{
 		`mine.hcl:2,`, "Invalid element type", `"ZY02" is not name`, `Did you mean "required"`, "Invalid rule", "already declared",
-		"Invalid functional_id", "Envelope segment", "Loop repeats its first segment", "a number is required",
+		"Invalid functional_id", "Envelope segment", "Loop repeats its first segment", "(expected: whole number)",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in\n%s", want, got)

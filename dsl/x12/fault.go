@@ -34,13 +34,9 @@ func (f Fault) Error() string { return fmt.Sprintf("%v: %s", f.Position, f.Messa
 
 // Codes that a receiver gives for reasons that only it can know.
 const (
-	NoteUnknownSender   = "006" // TA105
-	NoteUnknownReceiver = "009" // TA105
-	NoteDuplicate       = "025" // TA105
-	GroupNotSupported   = "1"   // AK905
-	VersionNotSupported = "2"   // AK905
-	SetNotSupported     = "1"   // AK502
-	SetHasErrors        = "5"   // AK502
+	NoteDuplicate   = "025" // TA105
+	SetNotSupported = "1"   // AK502
+	SetHasErrors    = "5"   // AK502
 )
 
 const (

@@ -1,7 +1,6 @@
 package x12
 
 import (
-	"io"
 	"strings"
 )
 
@@ -17,8 +16,8 @@ type Interchange struct {
 	RequestsTA1      bool
 	Faults           []Fault // of this level only; complete once the interchange has ended
 
-	TA1s   []Segment // filled by Read, not by a Reader
-	Groups []*Group  // filled by Read, not by a Reader
+	TA1s   []Segment // filled by Event.Keep
+	Groups []*Group  // filled by Event.Keep
 }
 
 // A Group is a GS envelope as it was read.
@@ -32,7 +31,7 @@ type Group struct {
 	Declared         string  // GE01; empty when GE is missing
 	Faults           []Fault // of this level only; complete once the group has ended
 
-	Sets []*ReceivedSet // filled by Read, not by a Reader
+	Sets []*ReceivedSet // filled by Event.Keep
 }
 
 // A ReceivedSet is a set as it was read.
@@ -43,40 +42,21 @@ type ReceivedSet struct {
 	Problems []Problem // left for the caller: see Structures.Check and FunctionalAck
 }
 
-// A File is everything that a Reader found, held in memory.
-type File struct {
-	Interchanges []*Interchange
-	Faults       []Fault // of every level, in order, up to MaxFaults
-}
-
-// MaxFaults is how many faults a File, an Interchange or a Group keeps. A
+// MaxFaults is how many faults an Interchange or a Group keeps. A
 // Reader reports them all.
 const MaxFaults = 1000
 
-// Read reads a whole file into memory. Faults in the file are not errors. A set
-// outside any group is a fault of its interchange, and is not kept.
-func Read(input io.Reader, structures *Structures) (*File, error) {
-	file := &File{}
-	for event, err := range NewReader(input, structures).Events() {
-		if err != nil {
-			return nil, err
-		}
-		switch event.Kind {
-		case InterchangeBegins:
-			file.Interchanges = append(file.Interchanges, event.Interchange)
-		case TA1Read:
-			event.Interchange.TA1s = append(event.Interchange.TA1s, event.TA1)
-		case GroupBegins:
-			event.Interchange.Groups = append(event.Interchange.Groups, event.Group)
-		case SetRead:
-			if event.Group != nil {
-				event.Group.Sets = append(event.Group.Sets, event.Set)
-			}
-		case FaultFound:
-			keepFault(&file.Faults, *event.Fault)
-		}
+// Keep adds what was read to its interchange or group, for a caller that wants the whole file in memory.
+// A set outside any group is a fault of its interchange, and is not kept.
+func (e Event) Keep() {
+	switch {
+	case e.Kind == TA1Read:
+		e.Interchange.TA1s = append(e.Interchange.TA1s, e.TA1)
+	case e.Kind == GroupBegins:
+		e.Interchange.Groups = append(e.Interchange.Groups, e.Group)
+	case e.Kind == SetRead && e.Group != nil:
+		e.Group.Sets = append(e.Group.Sets, e.Set)
 	}
-	return file, nil
 }
 
 func keepFault(faults *[]Fault, fault Fault) {

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"example.com/waybill/dsl/source"
 )
@@ -195,10 +194,4 @@ func setOf(st Segment) *Set {
 const byteOrderMark = "\uFEFF"
 
 // quote shows a value in a message, cut short if it is long.
-func quote(value string) string {
-	const shown = 40
-	if utf8.RuneCountInString(value) > shown {
-		return fmt.Sprintf("%.*q...", shown, value)
-	}
-	return fmt.Sprintf("%q", value)
-}
+func quote(value string) string { return source.Quote(value, 40) }

@@ -7,154 +7,156 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"example.com/waybill/dsl/source"
+	"example.com/waybill/dsl/tagged"
+
+	"github.com/hashicorp/hcl/v2"
 )
 
-// settings says where to store each attribute that a block or an object may have.
-type settings map[string]any
-
-func (l *loader) decodeSetting(into settings, name string, nameRange hcl.Range, value hcl.Expression) {
-	if target, known := into[name]; known {
-		l.ok(gohcl.DecodeExpression(value, nil, target))
-		return
+// A segment block defines a segment at the top of a file, and gives it a place within a set.
+var (
+	idLabel   = []string{"id"}
+	fileKinds = tagged.Kinds{"segment": {Labels: idLabel, Repeats: true}, "transaction_set": {Labels: []string{"number"}, Repeats: true}}
+	setKinds  = tagged.Kinds{
+		"transaction_set": {Nested: []string{"segment", "loop"}},
+		"loop":            {Labels: idLabel, Recurs: true, Nested: []string{"segment", "loop"}},
+		"segment":         {Labels: idLabel, Recurs: true},
 	}
-	l.errorf(nameRange, "Unsupported argument", "%q is not expected here.%s", name, source.Suggest(name, slices.Sorted(maps.Keys(into))))
+)
+
+type setBlock struct {
+	Name         string `setting:"name"`
+	FunctionalID string `setting:"functional_id"`
+	Closed       bool   `setting:"closed"`
 }
 
-// decodeBlock stores a block's attributes and returns its segment and loop blocks.
-func (l *loader) decodeBlock(block *hcl.Block, into settings) hcl.Blocks {
-	schema := &hcl.BodySchema{}
-	for _, name := range slices.Sorted(maps.Keys(into)) {
-		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: name})
-	}
-	if block.Type != "segment" {
-		schema.Blocks = []hcl.BlockHeaderSchema{{Type: "segment", LabelNames: []string{"id"}}, {Type: "loop", LabelNames: []string{"id"}}}
-	}
-	content, diags := block.Body.Content(schema)
-	l.ok(diags)
-	for _, attribute := range inOrder(content.Attributes) {
-		l.decodeSetting(into, attribute.Name, attribute.NameRange, attribute.Expr)
-	}
-	return content.Blocks
+type placeBlock struct {
+	Required bool `setting:"required"`
+	Max      int  `setting:"max" min:"1"`
 }
 
-func inOrder(attributes hcl.Attributes) []*hcl.Attribute {
-	return slices.SortedFunc(maps.Values(attributes), func(a, b *hcl.Attribute) int { return a.Range.Start.Byte - b.Range.Start.Byte })
+type loopBlock struct {
+	placeBlock
+	Label    string `setting:"label"`
+	AnyOrder bool   `setting:"any_order"`
 }
 
-func (l *loader) loadSet(block *hcl.Block) {
+type segmentAttributes struct {
+	Name  string   `setting:"name"`
+	Rules []string `setting:"rules"`
+}
+
+type elementObject struct {
+	Name      string   `setting:"name"`
+	Type      string   `setting:"type,required" doc:"Write one such as \"AN 1/22\"."`
+	LaterType string   `setting:"type_5010"`
+	Required  bool     `setting:"required"`
+	Codes     []string `setting:"codes,quoted"`
+}
+
+func (l *loader) loadSet(block *hclsyntax.Block) {
 	id := block.Labels[0]
 	if !validSetID(id) {
-		l.errorf(block.LabelRanges[0], "Invalid transaction set", "%q is not three digits, such as \"810\".", id)
+		l.Errorf(block.LabelRanges[0], "Invalid transaction set", "%q is not three digits, such as \"810\".", id)
 	}
-	set := &structure{listed: map[string]bool{}}
-	blocks := l.decodeBlock(block, settings{"name": &set.name, "functional_id": &set.functionalID, "closed": &set.closed})
+	var written setBlock
+	blocks := l.Decode(block, &written).Nested
+	set := &structure{name: written.Name, functionalID: written.FunctionalID, closed: written.Closed, listed: map[string]bool{}}
 	if group := cmp.Or(set.functionalID, functionalIDs[id]); len(group) != 2 || !capitalsAndDigits(group) {
-		l.errorf(block.DefRange, "Invalid functional_id", "Set functional_id to the two capitals of GS01, such as \"IN\".")
+		l.Errorf(block.DefRange(), "Invalid functional_id", "Set functional_id to the two capitals of GS01, such as \"IN\".")
 	}
 	set.entries = l.loadEntries(blocks, set.listed)
 	l.sets[id] = set
 }
 
-func (l *loader) loadEntries(blocks hcl.Blocks, listed map[string]bool) []entry {
+func (l *loader) loadEntries(blocks hclsyntax.Blocks, listed map[string]bool) []entry {
 	entries := make([]entry, len(blocks))
 	for i, block := range blocks {
 		e := &entries[i]
 		e.id, e.loop = l.segmentID(block), block.Type == "loop"
 		if IsEnvelope(e.id) {
-			l.errorf(block.LabelRanges[0], "Envelope segment in a structure", "List only the segments between ST and SE.")
+			l.Errorf(block.LabelRanges[0], "Envelope segment in a structure", "List only the segments between ST and SE.")
 		}
 		listed[e.id] = true
-		into := settings{"required": &e.required, "max": &e.max}
+		var written loopBlock
 		if e.loop {
-			into["label"], into["any_order"] = &e.label, &e.anyOrder
+			e.members = l.loadEntries(l.Decode(block, &written).Nested, listed)
+		} else {
+			l.Decode(block, &written.placeBlock)
 		}
-		e.members = l.loadEntries(l.decodeBlock(block, into), listed)
-		if e.max < 0 {
-			l.errorf(block.DefRange, "Invalid max", "max must be 1 or more. Leave it out for no limit.")
-		}
+		e.required, e.max, e.label, e.anyOrder = written.Required, written.Max, written.Label, written.AnyOrder
 		if e.anyOrder && slices.ContainsFunc(e.members, func(m entry) bool { return m.required || m.max > 0 }) {
-			l.errorf(block.DefRange, "Limits in a loop without order", "With any_order, the loop's segments cannot have required or max.")
+			l.Errorf(block.DefRange(), "Limits in a loop without order", "With any_order, the loop's segments cannot have required or max.")
 		}
 		if len(e.members) > 0 && e.members[0].id == e.id {
-			l.errorf(block.DefRange, "Loop repeats its first segment", "A loop %q begins with %s by itself. List only the segments that follow it.", e.id, e.id)
+			l.Errorf(block.DefRange(), "Loop repeats its first segment", "A loop %q begins with %s by itself. List only the segments that follow it.", e.id, e.id)
 		}
 	}
 	return entries
 }
 
-func (l *loader) loadSegment(block *hcl.Block) {
+func (l *loader) loadSegment(block *hclsyntax.Block) {
 	id := l.segmentID(block)
 	segment := &segmentDefinition{}
 	if base := l.segments[id]; base != nil {
 		*segment = *base
 		segment.elements = slices.Clone(base.elements)
 	}
-	attributes, diags := block.Body.JustAttributes()
-	l.ok(diags)
-	for _, attribute := range inOrder(attributes) {
+	own := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, Blocks: block.Body.Blocks}
+	for _, name := range slices.Sorted(maps.Keys(block.Body.Attributes)) {
+		attribute := block.Body.Attributes[name]
 		digits, prefixed := strings.CutPrefix(attribute.Name, id)
 		n, _ := strconv.Atoi(digits)
 		switch {
-		case attribute.Name == "name":
-			l.ok(gohcl.DecodeExpression(attribute.Expr, nil, &segment.name))
-		case attribute.Name == "rules":
-			segment.rules = l.loadRules(attribute)
+		case name == "name" || name == "rules":
+			own.Attributes[name] = attribute
 		case prefixed && len(digits) == 2 && n > 0:
 			for len(segment.elements) <= n {
 				segment.elements = append(segment.elements, nil)
 			}
 			segment.elements[n] = l.loadElement(attribute)
 		default:
-			l.errorf(attribute.NameRange, "Unsupported argument", "%q is not name, rules or an element such as %s01.", attribute.Name, id)
+			l.Errorf(attribute.NameRange, "Unknown attribute", "%q is not name, rules or an element such as %s01.", attribute.Name, id)
 		}
+	}
+	var written segmentAttributes
+	b := l.DecodeFile(tagged.Title(block), own, &written)
+	if segment.name = cmp.Or(written.Name, segment.name); b.Set["rules"] {
+		segment.rules = l.loadRules(written.Rules, b.At("rules"))
 	}
 	l.segments[id] = segment
 }
 
-func (l *loader) loadRules(attribute *hcl.Attribute) []syntaxRule {
-	var notes []string
-	l.ok(gohcl.DecodeExpression(attribute.Expr, nil, &notes))
+func (l *loader) loadRules(notes []string, at hcl.Range) []syntaxRule {
 	var rules []syntaxRule
 	for _, note := range notes {
 		if rule, valid := parseRule(note); valid {
 			rules = append(rules, rule)
 		} else {
-			l.errorf(attribute.Expr.Range(), "Invalid rule", "%q is not P, R, E, C or L followed by two or more two-digit positions, such as \"P0304\".", note)
+			l.Errorf(at, "Invalid rule", "%q is not P, R, E, C or L followed by two or more two-digit positions, such as \"P0304\".", note)
 		}
 	}
 	return rules
 }
 
-func (l *loader) loadElement(attribute *hcl.Attribute) *elementDefinition {
-	element := &elementDefinition{}
-	pairs, diags := hcl.ExprMap(attribute.Expr)
-	if !l.ok(diags) {
-		return element
+func (l *loader) loadElement(attribute *hclsyntax.Attribute) *elementDefinition {
+	var written elementObject
+	if !l.DecodeObject(attribute, &written) {
+		return &elementDefinition{}
 	}
-	var first, later string
-	into := settings{"name": &element.name, "type": &first, "type_5010": &later, "required": &element.required, "codes": &element.codes}
-	for _, pair := range pairs {
-		var name string
-		if l.ok(gohcl.DecodeExpression(pair.Key, nil, &name)) {
-			l.decodeSetting(into, name, pair.Key.Range(), pair.Value)
-		}
-	}
-	element.type4010 = l.loadType(first, attribute)
+	element := &elementDefinition{name: written.Name, required: written.Required, codes: written.Codes, type4010: l.loadType(written.Type, attribute)}
 	element.laterType = element.type4010
-	if later != "" {
-		element.laterType = l.loadType(later, attribute)
+	if written.LaterType != "" {
+		element.laterType = l.loadType(written.LaterType, attribute)
 	}
 	return element
 }
 
-func (l *loader) loadType(text string, attribute *hcl.Attribute) elementType {
+func (l *loader) loadType(text string, attribute *hclsyntax.Attribute) elementType {
 	parsed, valid := parseType(text)
 	if !valid {
-		l.errorf(attribute.Expr.Range(), "Invalid element type",
+		l.Errorf(attribute.Expr.Range(), "Invalid element type",
 			"%q is not \"composite\", or AN, ID, DT, TM, R or N0 to N9 with the least and greatest length, such as \"AN 1/22\".", text)
 	}
 	return parsed

@@ -3,13 +3,15 @@ package x12
 import (
 	"embed"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"example.com/waybill/dsl/tagged"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -40,78 +42,51 @@ func LoadStructures(dir string) (*Structures, hcl.Diagnostics) {
 }
 
 type loader struct {
+	tagged.Decoder
 	*Structures
-	declared map[string]hcl.Range
-	diags    hcl.Diagnostics
 }
-
-var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-	{Type: "segment", LabelNames: []string{"id"}},
-	{Type: "transaction_set", LabelNames: []string{"number"}},
-}}
 
 func load(base *Structures, files fs.FS, dir string) (*Structures, hcl.Diagnostics) {
-	l := &loader{
-		Structures: &Structures{segments: maps.Clone(base.segments), sets: maps.Clone(base.sets)},
-		declared:   map[string]hcl.Range{},
-	}
+	l := &loader{tagged.Decoder{Kinds: fileKinds}, &Structures{segments: maps.Clone(base.segments), sets: maps.Clone(base.sets)}}
 	entries, err := fs.ReadDir(files, ".")
-	l.unreadable(dir, err)
+	if err != nil {
+		l.Errorf(hcl.Range{Filename: dir}, "Unreadable folder", "%s", source.Sentence(err))
+	}
+	var blocks hclsyntax.Blocks
 	for _, file := range entries {
-		name := file.Name()
-		if file.IsDir() || strings.HasPrefix(name, ".") || !strings.EqualFold(filepath.Ext(name), ".hcl") {
-			continue
-		}
-		path := filepath.Join(dir, name)
-		if data, err := fs.ReadFile(files, name); !l.unreadable(path, err) {
-			l.loadFile(path, data)
+		if source.IsHCL(file) {
+			blocks = append(blocks, l.readFile(files, file.Name(), filepath.Join(dir, file.Name()))...)
 		}
 	}
-	return l.Structures, l.diags
-}
-
-func (l *loader) loadFile(path string, data []byte) {
-	file, diags := source.ParseHCL(path, data)
-	if !l.ok(diags) {
-		return
-	}
-	content, diags := file.Body.Content(fileSchema)
-	l.ok(diags)
-	for _, block := range content.Blocks {
-		name := fmt.Sprintf("%s %q", block.Type, block.Labels[0])
-		if first, twice := l.declared[name]; twice {
-			l.errorf(block.DefRange, "Declared twice", "%s is already declared at %s.", name, first)
-			continue
-		}
-		l.declared[name] = block.DefRange
+	blocks = l.Allowed(blocks, "a structure file", "segment", "transaction_set")
+	l.Kinds = setKinds
+	for _, block := range blocks {
 		if block.Type == "segment" {
 			l.loadSegment(block)
 		} else {
 			l.loadSet(block)
 		}
 	}
+	return l.Structures, l.Diags
 }
 
-func (l *loader) unreadable(path string, err error) bool {
+func (l *loader) readFile(files fs.FS, name, path string) hclsyntax.Blocks {
+	data, err := fs.ReadFile(files, name)
 	if err != nil {
-		l.diags = append(l.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: "Cannot read " + path, Detail: err.Error()})
+		l.Errorf(hcl.Range{Filename: path}, "Unreadable file", "%s", source.Sentence(err))
+		return nil
 	}
-	return err != nil
+	file, diags := source.ParseHCL(path, data)
+	if !l.Report(diags) {
+		return nil
+	}
+	return l.DecodeFile("a structure file", file.Body.(*hclsyntax.Body), new(struct{}), "segment", "transaction_set").Nested
 }
 
-func (l *loader) ok(diags hcl.Diagnostics) bool {
-	l.diags = append(l.diags, diags...)
-	return !diags.HasErrors()
-}
-
-func (l *loader) errorf(at hcl.Range, summary, format string, args ...any) {
-	l.diags = append(l.diags, &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...), Subject: &at})
-}
-
-func (l *loader) segmentID(block *hcl.Block) string {
+func (l *loader) segmentID(block *hclsyntax.Block) string {
 	id := block.Labels[0]
 	if !ValidSegmentID(id) {
-		l.errorf(block.LabelRanges[0], "Invalid segment id", "%q is not two or three capitals and digits, such as \"N1\" or \"REF\".", id)
+		l.Errorf(block.LabelRanges[0], "Invalid segment id", "%q is not two or three capitals and digits, such as \"N1\" or \"REF\".", id)
 	}
 	return id
 }

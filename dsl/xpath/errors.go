@@ -73,18 +73,4 @@ func Catch(err *error) {
 }
 
 // Quote shows a value in a message, shortened if it is long.
-func Quote(text string) string {
-	const longest = 120
-	if utf8.RuneCountInString(text) > longest {
-		return fmt.Sprintf("%.*q...", longest, text)
-	}
-	return fmt.Sprintf("%q", text)
-}
-
-// Suggest ends a message with the nearest known name, if one is near.
-func Suggest(name string, known []string) string {
-	if nearest := source.Nearest(name, known); nearest != "" {
-		return fmt.Sprintf("; did you mean %q?", nearest)
-	}
-	return ""
-}
+func Quote(text string) string { return source.Quote(text, 120) }

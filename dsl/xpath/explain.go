@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 )
 
 // Explain says why the code of a path selects nothing from n, as the end of a sentence: it finds the first name that
@@ -85,7 +86,7 @@ func suggestName(test nodeTest, others []document.Name) string {
 		}
 		names = append(names, name.Local)
 	}
-	if suggestion := Suggest(test.local, names); suggestion != "" {
+	if suggestion := source.Hint(test.local, names); suggestion != "" {
 		return suggestion
 	}
 	if most := 12; len(names) > most {

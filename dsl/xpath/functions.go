@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/waybill/dsl/source"
 )
 
 // A function's parameters are one letter each: t text, n number, b boolean, s sequence, v any value.
@@ -53,7 +55,7 @@ func (s Scope) call(name string, args []*Code, at int) *Code { return s.callAs(n
 func (s Scope) callAs(name, spelling string, args []*Code, at int) *Code {
 	f, known := functions[name]
 	if !known {
-		refuse(at, "there is no function %s()%s", name, Suggest(name, FunctionNames()))
+		refuse(at, "there is no function %s()%s", name, source.Hint(name, FunctionNames()))
 	}
 	if len(args) == 0 && f.defaultsToContext() {
 		args = []*Code{contextItem}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 )
 
 // index finds nodes by text. Each list is in document order.
@@ -56,7 +57,7 @@ func keyFunction(f call) *Code {
 	name := f.literal(0)
 	compile, declared := f.unit.Keys[name]
 	if !declared {
-		refuse(f.at, "there is no key %q%s", name, Suggest(name, slices.Sorted(maps.Keys(f.unit.Keys))))
+		refuse(f.at, "there is no key %q%s", name, source.Hint(name, slices.Sorted(maps.Keys(f.unit.Keys))))
 	}
 	key, wanted := compile(), f.args[1]
 	return ItemsCode(Nodes, func(c *Context, n Item) []Item {

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"example.com/waybill/dsl/source"
 )
 
 // XMLNamespace is what the prefix xml always stands for.
@@ -46,7 +48,7 @@ func (p *parser) step() *syntax {
 	case first.kind == nameToken && p.peek(1).is("::"):
 		found := slices.Index(axisNames, p.next().text)
 		if found < 0 {
-			refuse(first.at, "there is no axis %q%s", first.text, Suggest(first.text, axisNames))
+			refuse(first.at, "there is no axis %q%s", first.text, source.Hint(first.text, axisNames))
 		}
 		p.next()
 		step.axis = axis(found)
@@ -114,7 +116,7 @@ func (p *parser) namespace(prefix string, at int) string {
 		return XMLNamespace
 	}
 	if !declared {
-		refuse(at, "the prefix %q is not declared in namespaces%s", prefix, Suggest(prefix, slices.Sorted(maps.Keys(p.namespaces))))
+		refuse(at, "the prefix %q is not declared in namespaces%s", prefix, source.Hint(prefix, slices.Sorted(maps.Keys(p.namespaces))))
 	}
 	return space
 }

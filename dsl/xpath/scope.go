@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 )
 
 // Unit is what all the code that runs in one Context shares. It must not compile more once that code runs.
@@ -117,7 +118,7 @@ func (s Scope) variable(name string, at int) *Code {
 		for visible := s.local; visible != nil; visible = visible.outer {
 			known = append(known, visible.name)
 		}
-		refuse(at, "there is no variable or param %q here%s", name, Suggest(name, known))
+		refuse(at, "there is no variable or param %q here%s", name, source.Hint(name, known))
 	}
 	code := *global()
 	code.invariant = true

@@ -64,7 +64,7 @@ func TestABadRequestSaysWhatIsWrong(t *testing.T) {
 		`POST /api/resend {"ids":[1],"dry_run":true}`:     "400 unknown field",
 		`POST /api/resolve {"id":1}`:                      "400 say whether it arrived",
 		`POST /api/documents/resolve {"key":"INV-1"}`:     "400 say whether it arrived",
-		`POST /api/ports/stop {"port":"Ouf"}`:             "404 did you mean Out",
+		`POST /api/ports/stop {"port":"Ouf"}`:             `404 did you mean \"Out\"`,
 		`POST /api/batches/stop {"port":"Out"}`:           "409 not a batch",
 		"POST /api/correct?id=1":                          "400 is empty",
 		"GET /confirm/terminate":                          "400 othing is selected",

@@ -36,13 +36,13 @@ func (r *reader) message(g given, at hcl.Range, declared document.Format) *engin
 	message := &engine.Message{Format: cmp.Or(r.format(g.Format, at), declared, document.FormatOfName(g.File)), Properties: g.Properties}
 	switch {
 	case g.Body != nil && g.File != "":
-		r.errorf(at, "Two bodies", "Give either body or file.")
+		r.Errorf(at, "Two bodies", "Give either body or file.")
 	case g.Body != nil:
 		message.Body = []byte(*g.Body)
 	case g.File != "":
 		var err error
 		if message.Body, err = os.ReadFile(beside(at, g.File)); err != nil {
-			r.errorf(at, "Unreadable file", "%s A path is read from the test's folder.", source.Sentence(err))
+			r.Errorf(at, "Unreadable file", "%s A path is read from the test's folder.", source.Sentence(err))
 		}
 	default:
 		return nil
@@ -53,7 +53,7 @@ func (r *reader) message(g given, at hcl.Range, declared document.Format) *engin
 func (r *reader) format(name string, at hcl.Range) document.Format {
 	formats := []string{string(document.JSON), string(document.XML), string(document.X12), string(document.Text)}
 	if name != "" && !slices.Contains(formats, name) {
-		r.errorf(at, "Invalid format", "The format cannot be %q.%s", name, source.Suggest(name, formats))
+		r.Errorf(at, "Invalid format", "The format cannot be %q.%s", name, source.Suggest(name, formats))
 	}
 	return document.Format(name)
 }
@@ -68,10 +68,10 @@ type wanted struct {
 
 func (r *reader) checkWanted(w wanted, at hcl.Range) {
 	if w.Body != nil && w.File != "" {
-		r.errorf(at, "Two bodies", "Give either body or file.")
+		r.Errorf(at, "Two bodies", "Give either body or file.")
 	}
 	if slices.Contains(w.Contains, "") {
-		r.errorf(at, "Invalid contains", "Everything contains the empty text. Remove it.")
+		r.Errorf(at, "Invalid contains", "Everything contains the empty text. Remove it.")
 	}
 }
 

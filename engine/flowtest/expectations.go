@@ -90,7 +90,7 @@ func (r *reader) readExpectations(e *expectBlock, application *dsl.Application) 
 	}
 	for _, state := range e.Documents {
 		if !slices.Contains(states, state) {
-			r.errorf(e.DocumentsAt, "Unknown state", "A document cannot be %q.%s", state, source.Suggest(state, states))
+			r.Errorf(e.DocumentsAt, "Unknown state", "A document cannot be %q.%s", state, source.Suggest(state, states))
 		}
 	}
 	return len(e.Sent)+len(e.Alerts)+len(parked)+len(e.Nothing)+len(e.Documents) > 0
@@ -98,7 +98,7 @@ func (r *reader) readExpectations(e *expectBlock, application *dsl.Application) 
 
 func (r *reader) checkCount(count *int, at hcl.Range) {
 	if count != nil && *count < 1 {
-		r.errorf(at, "Invalid count", `Give 1 or more. For a port that must send nothing, write nothing = ["PORT"].`)
+		r.Errorf(at, "Invalid count", `Give 1 or more. For a port that must send nothing, write nothing = ["PORT"].`)
 	}
 }
 
@@ -108,12 +108,12 @@ func (r *reader) readSettings(attribute *hcl.Attribute, port *dsl.Port, backup b
 		return nil
 	}
 	value, diags := attribute.Expr.Value(nil)
-	if !r.report(diags) {
+	if !r.Report(diags) {
 		return nil
 	}
 	expected := map[string]string{}
 	if !value.Type().IsObjectType() || !flatten("", value, expected) || !sends(port) {
-		r.errorf(attribute.NameRange, "Invalid settings", `Name settings of a send port's adapter, as in { filename = "a.edi", parameters = { Id = "7" } }.`)
+		r.Errorf(attribute.NameRange, "Invalid settings", `Name settings of a send port's adapter, as in { filename = "a.edi", parameters = { Id = "7" } }.`)
 		return nil
 	}
 	transport := port.Transport
@@ -123,7 +123,7 @@ func (r *reader) readSettings(attribute *hcl.Attribute, port *dsl.Port, backup b
 	known, _ := dsl.RenderSettings(transport.Settings, func(dsl.Template) (string, error) { return "", nil })
 	for name := range expected {
 		if _, found := known[name]; !found {
-			r.errorf(attribute.Expr.Range(), "Unknown setting", "The %s adapter of %s has no setting %q.%s",
+			r.Errorf(attribute.Expr.Range(), "Unknown setting", "The %s adapter of %s has no setting %q.%s",
 				transport.Adapter, port.Name, name, source.Suggest(name, slices.Sorted(maps.Keys(known))))
 		}
 	}

@@ -45,7 +45,7 @@ func (r *reader) readMapTests(dir string) {
 		if m := library.Maps[written.Map]; m != nil {
 			r.readMapTest(t, written, m)
 		} else {
-			r.errorf(written.MapAt, "Unknown map", "There is no map %q.%s", written.Map, source.Suggest(written.Map, slices.Collect(maps.Keys(library.Maps))))
+			r.Errorf(written.MapAt, "Unknown map", "There is no map %q.%s", written.Map, source.Suggest(written.Map, slices.Collect(maps.Keys(library.Maps))))
 		}
 	})
 }
@@ -61,17 +61,17 @@ func (r *reader) readMapTest(t *Test, written mapTest, m *mapping.Map) {
 	}
 	for name := range written.Params {
 		if !slices.Contains(params, name) {
-			r.errorf(written.ParamsAt, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, params))
+			r.Errorf(written.ParamsAt, "Unknown param", "The map %s has no param %q.%s", m.Name, name, source.Suggest(name, params))
 		}
 	}
 	expect, want := written.Expect, written.Expect.Wanted
 	r.checkWanted(want, expect.At)
 	if wantsOutput := want.Body != nil || want.File != "" || len(want.Contains)+len(want.Lacks) > 0; wantsOutput == (expect.Error != "") {
-		r.errorf(expect.At, "Invalid expectation", "Expect either an output, with body, file, contains or lacks, or else an error.")
+		r.Errorf(expect.At, "Invalid expectation", "Expect either an output, with body, file, contains or lacks, or else an error.")
 	}
 	input := r.message(written.Input.Given, written.Input.At, from.Format)
 	if input == nil || input.Format == "" || input.Properties != nil {
-		r.errorf(written.Input.At, "Invalid input", `Give a body or a file and, unless a flow or the file's name says it, a format such as "xml". A map reads no properties.`)
+		r.Errorf(written.Input.At, "Invalid input", `Give a body or a file and, unless a flow or the file's name says it, a format such as "xml". A map reads no properties.`)
 		return
 	}
 	if input.Format != from.Format {
@@ -81,7 +81,7 @@ func (r *reader) readMapTest(t *Test, written mapTest, m *mapping.Map) {
 		to = codec.Codec{Format: format}
 	}
 	program, diags := m.Compile(to)
-	r.report(diags)
+	r.Report(diags)
 	t.run = func(_ context.Context, v *verdict) error {
 		var output []byte
 		tree, err := from.Parse(input.Body)

@@ -72,9 +72,9 @@ func (r *reader) readFlowTest(t *Test, body *hclsyntax.Body, application *dsl.Ap
 		expects = r.readExpectations(run.Expect, application) || expects
 	}
 	if len(runs) > 0 && !expects {
-		r.errorf(t.At, "Nothing expected", `This test cannot fail. Add an expect block, with sent "PORT" { ... } or nothing = ["PORT"].`)
+		r.Errorf(t.At, "Nothing expected", `This test cannot fail. Add an expect block, with sent "PORT" { ... } or nothing = ["PORT"].`)
 	} else if len(runs) > 0 && len(runs[0].Receive) == 0 {
-		r.errorf(runs[0].At, "Nothing received", `Nothing happens until a message arrives. Add receive "PORT" { ... }, which is empty for a clock.`)
+		r.Errorf(runs[0].At, "Nothing received", `Nothing happens until a message arrives. Add receive "PORT" { ... }, which is empty for a clock.`)
 	}
 	options := r.options
 	options.Flows = []string{application.Flow}
@@ -100,7 +100,7 @@ func (r *reader) decodeRuns(t *Test, body *hclsyntax.Body) []*runBlock {
 	if first := several.Runs[0]; first.Now == "" {
 		first.Now, first.NowAt = several.Now, several.NowAt
 	} else if several.Now != "" {
-		r.errorf(several.NowAt, "Repeated now", "The first run sets its own time. Remove one of the two.")
+		r.Errorf(several.NowAt, "Repeated now", "The first run sets its own time. Remove one of the two.")
 	}
 	return several.Runs
 }
@@ -111,7 +111,7 @@ func (r *reader) time(text string, at hcl.Range, earlier time.Time) time.Time {
 	}
 	now, err := time.Parse(time.RFC3339, text)
 	if err != nil {
-		r.errorf(at, "Invalid now", `%q is not a time with a zone, such as "2026-06-05T21:00:00Z".`, text)
+		r.Errorf(at, "Invalid now", `%q is not a time with a zone, such as "2026-06-05T21:00:00Z".`, text)
 	}
 	return now
 }
@@ -124,7 +124,7 @@ func (r *reader) readRun(run *runBlock, application *dsl.Application) {
 				tick := clock.Tick(run.now)
 				block.message = &tick
 			} else if block.message == nil {
-				r.errorf(block.At, "Missing body", "Only a clock needs no message. Give a body or a file.")
+				r.Errorf(block.At, "Missing body", "Only a clock needs no message. Give a body or a file.")
 			}
 		}
 	}
@@ -136,10 +136,10 @@ func (r *reader) readRun(run *runBlock, application *dsl.Application) {
 	for _, block := range run.Fail {
 		r.port(application, block.Port, block.At, "send port", sends)
 		if block.Outcome != "" && !slices.Contains(outcomes, block.Outcome) {
-			r.errorf(block.At, "Invalid outcome", "The outcome cannot be %q.%s", block.Outcome, source.Suggest(block.Outcome, outcomes))
+			r.Errorf(block.At, "Invalid outcome", "The outcome cannot be %q.%s", block.Outcome, source.Suggest(block.Outcome, outcomes))
 		}
 		if block.Attempts != nil && *block.Attempts < 1 {
-			r.errorf(block.At, "Invalid attempts", "Give 1 or more, or leave attempts out to fail them all.")
+			r.Errorf(block.At, "Invalid attempts", "Give 1 or more, or leave attempts out to fail them all.")
 		}
 	}
 }
@@ -148,7 +148,7 @@ func (r *reader) readResponses(block *respondBlock, format document.Format) {
 	if single := r.message(block.Given, block.At, format); len(block.Bodies) == 0 {
 		block.messages = []*engine.Message{single}
 	} else if single != nil {
-		r.errorf(block.At, "Two bodies", "Give one of body, bodies and file.")
+		r.Errorf(block.At, "Two bodies", "Give one of body, bodies and file.")
 	}
 	for _, body := range block.Bodies {
 		one := block.Given
@@ -180,6 +180,6 @@ func (r *reader) port(application *dsl.Application, name string, at hcl.Range, n
 			names = append(names, port.Name)
 		}
 	}
-	r.errorf(at, "Unknown "+noun, "The flow %s has no %s %q.%s", application.Flow, noun, name, source.Suggest(name, names))
+	r.Errorf(at, "Unknown "+noun, "The flow %s has no %s %q.%s", application.Flow, noun, name, source.Suggest(name, names))
 	return nil
 }

@@ -4,12 +4,11 @@ package flowtest
 
 import (
 	"context"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
+
+	"example.com/waybill/dsl/tagged"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
@@ -44,17 +43,18 @@ func Load(options dsl.LoadOptions) ([]*Test, dsl.Diagnostics) {
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
-	r := &reader{options: options, project: project, files: diagnostics.Files}
+	kinds := tagged.Kinds{"test": {Labels: tagged.Named, Repeats: true}}
+	r := &reader{Decoder: tagged.Decoder{Kinds: kinds, Files: diagnostics.Files}, options: options, project: project}
 	for _, application := range project.Applications {
 		r.readFolder(application.Flow, filepath.Join(options.Dir, application.Flow, "tests"), func(t *Test, body *hclsyntax.Body) {
 			r.readFlowTest(t, body, application)
 		})
 	}
 	r.readMapTests(filepath.Join(options.Dir, "..", "maps"))
-	if r.diags.HasErrors() {
+	if r.Diags.HasErrors() {
 		r.tests = nil
 	}
-	return slices.DeleteFunc(r.tests, func(t *Test) bool { return t.run == nil }), dsl.Diagnostics{Diagnostics: r.diags, Files: r.files}
+	return slices.DeleteFunc(r.tests, func(t *Test) bool { return t.run == nil }), dsl.Diagnostics{Diagnostics: r.Diags, Files: r.Files}
 }
 
 // Run runs the tests in order, and reports each as it ends. With update, an expected file that differs is rewritten.
@@ -74,62 +74,41 @@ func Run(ctx context.Context, tests []*Test, update bool, report func(Result)) {
 
 // A reader turns files into tests, and carries on after a mistake.
 type reader struct {
+	tagged.Decoder
 	options dsl.LoadOptions
 	project *dsl.Project
-	files   map[string]*hcl.File
-	diags   hcl.Diagnostics
 	tests   []*Test
 }
 
-func (r *reader) errorf(at hcl.Range, summary, format string, args ...any) {
-	r.diags = r.diags.Append(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: fmt.Sprintf(format, args...), Subject: &at})
-}
-
-func (r *reader) report(diags hcl.Diagnostics) (ok bool) {
-	r.diags = append(r.diags, diags...)
-	return !diags.HasErrors()
-}
-
 func (r *reader) decode(body hcl.Body, into any) bool {
-	return r.report(gohcl.DecodeBody(body, nil, into))
+	return r.Report(gohcl.DecodeBody(body, nil, into))
 }
-
-var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "test", LabelNames: []string{"name"}}}}
 
 func (r *reader) readFolder(group, dir string, read func(*Test, *hclsyntax.Body)) {
-	entries, err := os.ReadDir(dir)
-	if err != nil && !os.IsNotExist(err) {
-		r.errorf(hcl.Range{Filename: dir}, "Unreadable folder", "%s", source.Sentence(err))
+	paths, err := source.HCLFiles(dir)
+	if err != nil {
+		r.Errorf(hcl.Range{Filename: dir}, "Unreadable folder", "%s", source.Sentence(err))
 	}
-	declared := map[string]*Test{}
-	for _, entry := range entries {
-		if entry.IsDir() || !strings.EqualFold(filepath.Ext(entry.Name()), ".hcl") || strings.HasPrefix(entry.Name(), ".") {
-			continue
-		}
-		for _, block := range r.readFile(filepath.Join(dir, entry.Name())) {
-			t := &Test{Group: group, Name: block.Labels[0], At: block.DefRange}
-			if first := declared[t.Name]; first != nil {
-				r.errorf(t.At, "Repeated test", "A test of this name is already declared at %s. Rename one.", place(first.At))
-			}
-			declared[t.Name], r.tests = t, append(r.tests, t)
-			read(t, block.Body.(*hclsyntax.Body))
-		}
+	var blocks hclsyntax.Blocks
+	for _, path := range paths {
+		blocks = append(blocks, r.readFile(path)...)
+	}
+	for _, block := range r.Allowed(blocks, "a test file", "test") {
+		t := &Test{Group: group, Name: block.Labels[0], At: block.DefRange()}
+		r.tests = append(r.tests, t)
+		read(t, block.Body)
 	}
 }
 
-func (r *reader) readFile(path string) hcl.Blocks {
+func (r *reader) readFile(path string) hclsyntax.Blocks {
 	data, err := source.ReadFile(path, source.MaxHCLSize)
 	if err != nil {
-		r.errorf(hcl.Range{Filename: path}, "Unreadable file", "%s", source.Sentence(err))
+		r.Errorf(hcl.Range{Filename: path}, "Unreadable file", "%s", source.Sentence(err))
 		return nil
 	}
 	file, diags := source.ParseHCL(path, data)
-	if r.files[path] = file; !r.report(diags) {
+	if r.Files[path] = file; !r.Report(diags) {
 		return nil
 	}
-	content, diags := file.Body.Content(fileSchema)
-	r.report(diags)
-	return content.Blocks
+	return r.DecodeFile("a test file", file.Body.(*hclsyntax.Body), new(struct{}), "test").Nested
 }
-
-func place(at hcl.Range) string { return fmt.Sprintf("%s:%d", at.Filename, at.Start.Line) }

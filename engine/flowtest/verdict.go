@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"example.com/waybill/dsl/document"
+	"example.com/waybill/dsl/source"
 )
 
 const (
@@ -30,7 +31,7 @@ type verdict struct {
 }
 
 func (v *verdict) failf(at hcl.Range, format string, args ...any) {
-	v.failures = append(v.failures, place(at)+": "+strings.TrimRight(fmt.Sprintf(format, args...), "\n"))
+	v.failures = append(v.failures, source.Place(at)+": "+strings.TrimRight(fmt.Sprintf(format, args...), "\n"))
 }
 
 // checkBody judges a body, which subject names for a person.

@@ -2,7 +2,6 @@ package operations
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,17 +22,10 @@ func (o *Operations) ports(ctx context.Context) ([]store.Port, error) {
 	}
 	for _, flow := range o.flows {
 		if !slices.Contains(known, flow) {
-			return nil, notFound("no flow named %s has run on this store%s", flow, suggest(flow, known))
+			return nil, notFound("no flow named %s has run on this store%s", flow, source.Hint(flow, known))
 		}
 	}
 	return slices.DeleteFunc(ports, func(p store.Port) bool { return !slices.Contains(o.flows, p.Flow) }), nil
-}
-
-func suggest(name string, known []string) string {
-	if nearest := source.Nearest(name, known); nearest != "" {
-		return fmt.Sprintf("; did you mean %s?", nearest)
-	}
-	return ""
 }
 
 func shortName(port string) string {
@@ -60,7 +52,7 @@ func (o *Operations) port(ctx context.Context, name string) (store.Port, error) 
 	}
 	switch len(matches) {
 	case 0:
-		return store.Port{}, notFound("there is no port named %s%s", name, suggest(name, known))
+		return store.Port{}, notFound("there is no port named %s%s", name, source.Hint(name, known))
 	case 1:
 		return matches[0], nil
 	}

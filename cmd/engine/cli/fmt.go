@@ -67,7 +67,7 @@ func walkHCL(root string, visit func(path string)) error {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(path), ".hcl"):
+		case source.IsHCL(entry):
 			visit(filepath.Join(root, path))
 		}
 		return nil

@@ -47,11 +47,5 @@ func tally(findings []dsl.Finding) string {
 	for _, finding := range findings {
 		counts[finding.Severity]++
 	}
-	phrase := func(noun string) string {
-		if counts[noun] == 1 {
-			return "1 " + noun
-		}
-		return fmt.Sprintf("%d %ss", counts[noun], noun)
-	}
-	return phrase("error") + ", " + phrase("warning")
+	return several(counts["error"], "error", "errors") + ", " + several(counts["warning"], "warning", "warnings")
 }

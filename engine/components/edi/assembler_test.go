@@ -191,8 +191,10 @@ func FuzzEdi810Assembler(f *testing.F) {
 		if err != nil || step.emitted == nil {
 			return
 		}
-		if file, err := x12.Read(bytes.NewReader(step.emitted), nil); err != nil || len(file.Faults) > 0 {
-			t.Fatalf("wrote a faulty interchange: %v\n%s", err, step.emitted)
+		for event, err := range x12.NewReader(bytes.NewReader(step.emitted), nil).Events() {
+			if err != nil || event.Kind == x12.FaultFound {
+				t.Fatalf("wrote a faulty interchange: %v %v\n%s", err, event.Fault, step.emitted)
+			}
 		}
 	})
 }

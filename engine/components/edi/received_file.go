@@ -50,7 +50,7 @@ func readFile(body []byte, structures *x12.Structures) (*receivedFile, error) {
 }
 
 func (f *receivedFile) keep(event x12.Event, text []byte) {
-	switch event.Kind {
+	switch event.Keep(); event.Kind {
 	case x12.InterchangeBegins:
 		rest := text[event.Interchange.Position.Offset:]
 		if len(f.interchanges) > 0 {
@@ -58,14 +58,9 @@ func (f *receivedFile) keep(event x12.Event, text []byte) {
 			previous.body = previous.body[:len(previous.body)-len(rest)]
 		}
 		f.interchanges, f.cutOff = append(f.interchanges, receivedInterchange{event.Interchange, rest}), false
-	case x12.TA1Read:
-		event.Interchange.TA1s = append(event.Interchange.TA1s, event.TA1)
-	case x12.GroupBegins:
-		event.Interchange.Groups = append(event.Interchange.Groups, event.Group)
 	case x12.SetRead:
 		if event.Group != nil {
 			f.texts[event.Set], event.Set.Segments = x12.AppendSet(nil, &event.Set.Set), nil
-			event.Group.Sets = append(event.Group.Sets, event.Set)
 		}
 	case x12.FaultFound:
 		f.cutOff = f.cutOff || event.Fault.Level == x12.InterchangeLevel && event.Fault.Code == noteCutShort

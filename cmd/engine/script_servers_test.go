@@ -19,15 +19,6 @@ func init() {
 	scriptCommands["webserver"] = startWebServer
 	scriptCommands["mailserver"] = startMailServer
 	scriptCommands["post"] = postToEngine
-	scriptCommands["expand"] = expandFile
-}
-
-// expandFile is "expand FILE": it replaces each @NAME@ in the file with that environment variable.
-func expandFile(ts *testscript.TestScript, _ bool, args []string) {
-	text := regexp.MustCompile(`@[A-Z_]+@`).ReplaceAllStringFunc(ts.ReadFile(args[0]), func(name string) string {
-		return ts.Getenv(strings.Trim(name, "@"))
-	})
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 }
 
 // record makes a new *.txt file appear, whole, in a folder.
@@ -77,10 +68,14 @@ func startMailServer(ts *testscript.TestScript, _ bool, args []string) {
 type mailFolder string
 
 func (mailFolder) Mail(string, *smtp.MailOptions) error { return nil }
+
 func (mailFolder) Rcpt(string, *smtp.RcptOptions) error { return nil }
-func (f mailFolder) Data(r io.Reader) error             { return record(string(f), r) }
-func (mailFolder) Reset()                               {}
-func (mailFolder) Logout() error                        { return nil }
+
+func (f mailFolder) Data(r io.Reader) error { return record(string(f), r) }
+
+func (mailFolder) Reset() {}
+
+func (mailFolder) Logout() error { return nil }
 
 // postToEngine is "post LOG PATH BODY [HEADER VALUE]...": it waits until the engine's log gives the URL of the port
 // that takes the path, posts to it, and prints the status and the answer.

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,9 +17,6 @@ import (
 func init() {
 	scriptCommands["interchange"] = writeInterchange
 	scriptCommands["nodex12"] = readWithNodeX12
-	scriptCommands["examples"] = copyNamedDocsExamples
-	scriptCommands["replace"] = replaceInFile
-	scriptCommands["capture"] = captureFromStdout
 }
 
 // writeInterchange is "interchange FILE [QUALIFIER:]SENDER NUMBER SETS...": it writes what a partner sends to YOURCO,
@@ -79,32 +75,4 @@ func readWithNodeX12(ts *testscript.TestScript, negated bool, args []string) {
 	if err := ts.Exec("node", append([]string{"-e", countSetsStrictly, filepath.Join(modules, "node-x12")}, files...)...); (err != nil) != negated {
 		ts.Fatalf("node-x12: %v", err)
 	}
-}
-
-var namedHCLBlock = regexp.MustCompile("(?s)```hcl\n# (\\S+\\.hcl)\n(.*?)```")
-
-// copyNamedDocsExamples is "examples PAGE": it writes each HCL block that begins with a comment naming its file.
-func copyNamedDocsExamples(ts *testscript.TestScript, _ bool, args []string) {
-	for _, block := range namedHCLBlock.FindAllStringSubmatch(ts.ReadFile(filepath.Join(ts.Getenv("REPO"), "docs", args[0])), -1) {
-		ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(block[1])), 0o777))
-		ts.Check(os.WriteFile(ts.MkAbs(block[1]), []byte(block[2]), 0o666))
-	}
-}
-
-// replaceInFile is "replace FILE PATTERN TEXT": it replaces each match of a regular expression, of which there must be one.
-func replaceInFile(ts *testscript.TestScript, _ bool, args []string) {
-	pattern, text := regexp.MustCompile(args[1]), ts.ReadFile(args[0])
-	if !pattern.MatchString(text) {
-		ts.Fatalf("%s has no match for %s", args[0], args[1])
-	}
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(pattern.ReplaceAllString(text, args[2])), 0o666))
-}
-
-// captureFromStdout is "capture NAME PATTERN": it sets a variable to the first group of the first match in the last output.
-func captureFromStdout(ts *testscript.TestScript, _ bool, args []string) {
-	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
-	if match == nil {
-		ts.Fatalf("the output has no match for %s", args[1])
-	}
-	ts.Setenv(args[0], match[1])
 }

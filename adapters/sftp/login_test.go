@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/waybill/adapters/internal/adaptertest"
+
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/knownhosts"
 
@@ -23,19 +25,12 @@ import (
 
 const password = "correct horse"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func newKey() ed25519.PrivateKey {
 	_, key, _ := ed25519.GenerateKey(nil)
 	return key
 }
 
-func signer(key any) ssh.Signer { return must(ssh.NewSignerFromKey(key)) }
+func signer(key any) ssh.Signer { return adaptertest.Sure(ssh.NewSignerFromKey(key)) }
 
 // start returns a server, and settings that log in to it by password.
 func start(t *testing.T, options sftpserver.Options) (*sftpserver.Server, *Server) {
@@ -43,7 +38,7 @@ func start(t *testing.T, options sftpserver.Options) (*sftpserver.Server, *Serve
 	if options.HostKeys == nil {
 		options.HostKeys = []ssh.Signer{signer(newKey())}
 	}
-	server := must(sftpserver.Start(options))
+	server := adaptertest.Sure(sftpserver.Start(options))
 	t.Cleanup(func() { _ = server.Close() })
 	return server, &Server{
 		Host: "127.0.0.1", Port: server.Port(), Username: "acme", Password: dsl.NewSecret(password), Timeout: time.Minute,
@@ -83,13 +78,13 @@ func TestKeyLogin(t *testing.T) {
 	key := newKey()
 	_, login := start(t, sftpserver.Options{AuthorizedKey: signer(key).PublicKey()})
 	login.Password = dsl.Secret{}
-	plain := string(pem.EncodeToMemory(must(ssh.MarshalPrivateKey(key, ""))))
+	plain := string(pem.EncodeToMemory(adaptertest.Sure(ssh.MarshalPrivateKey(key, ""))))
 	for _, saved := range []string{plain, strings.ReplaceAll(plain, "\n", "\r\n")} {
 		login.PrivateKey = dsl.NewSecret(saved)
 		expectLogin(t, login, login.HostKey)
 	}
 
-	login.PrivateKey = dsl.NewSecret(string(pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(key, "", []byte("open"))))))
+	login.PrivateKey = dsl.NewSecret(string(pem.EncodeToMemory(adaptertest.Sure(ssh.MarshalPrivateKeyWithPassphrase(key, "", []byte("open"))))))
 	_, err := login.Probe(t.Context())
 	expectError(t, err, "no passphrase")
 	login.Passphrase = dsl.NewSecret("open")
@@ -98,7 +93,7 @@ func TestKeyLogin(t *testing.T) {
 
 func TestAnyOfTheServersKeysCanBePinned(t *testing.T) {
 	keys := []ssh.Signer{
-		signer(newKey()), signer(must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))), signer(must(rsa.GenerateKey(rand.Reader, 2048))),
+		signer(newKey()), signer(adaptertest.Sure(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))), signer(adaptertest.Sure(rsa.GenerateKey(rand.Reader, 2048))),
 	}
 	_, login := start(t, sftpserver.Options{HostKeys: keys})
 	for _, key := range keys {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/waybill/adapters/internal/adaptertest"
+
 	"example.com/waybill/adapters/internal/folder"
 	"example.com/waybill/adapters/sftp/sftpserver"
 	"example.com/waybill/dsl"
@@ -23,9 +25,9 @@ func TestConnectionsAreReusedAndReplacedWhenDropped(t *testing.T) {
 	server, login := start(t, sftpserver.Options{})
 	p := poolFor(t, login)
 	borrow := func() *connection {
-		files := must(p.Connect(t.Context()))
+		files := adaptertest.Sure(p.Connect(t.Context()))
 		defer files.Close()
-		must(files.Stat("/"))
+		adaptertest.Sure(files.Stat("/"))
 		return files.(*remoteFS).connection
 	}
 	first := borrow()
@@ -40,7 +42,7 @@ func TestConnectionsAreReusedAndReplacedWhenDropped(t *testing.T) {
 }
 
 func TestASilentServerFailsTheLogin(t *testing.T) {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := adaptertest.Sure(net.Listen("tcp", "127.0.0.1:0"))
 	defer listener.Close()
 	_, login := start(t, sftpserver.Options{})
 	login.Port, login.Timeout = listener.Addr().(*net.TCPAddr).Port, 200*time.Millisecond
@@ -86,7 +88,7 @@ func TestEveryRequestHasADeadline(t *testing.T) {
 		sftpserver.Stat, sftpserver.List, sftpserver.Rename, sftpserver.Remove, sftpserver.Mkdir,
 	} {
 		_, login := start(t, stallOn(op, func() {}))
-		files := must(poolFor(t, login).Connect(t.Context()))
+		files := adaptertest.Sure(poolFor(t, login).Connect(t.Context()))
 		files.(*remoteFS).timeout = 50 * time.Millisecond
 		err := exercise(files)
 		if expectError(t, err, "did not answer for 50ms"); !errors.Is(err, folder.ErrCut) {
@@ -98,7 +100,7 @@ func TestEveryRequestHasADeadline(t *testing.T) {
 func TestCancellingEndsAStalledRequest(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	_, login := start(t, stallOn(sftpserver.Rename, cancel))
-	if err := exercise(must(poolFor(t, login).Connect(ctx))); !errors.Is(err, context.Canceled) {
+	if err := exercise(adaptertest.Sure(poolFor(t, login).Connect(ctx))); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -106,25 +108,25 @@ func TestCancellingEndsAStalledRequest(t *testing.T) {
 func TestASilentlyDroppedConnectionIsReplaced(t *testing.T) {
 	_, login := start(t, sftpserver.Options{})
 	behind := login.address()
-	firewall := must(net.Listen("tcp", "127.0.0.1:0"))
+	firewall := adaptertest.Sure(net.Listen("tcp", "127.0.0.1:0"))
 	defer firewall.Close()
 	login.Port = firewall.Addr().(*net.TCPAddr).Port
 	forget := make(chan func() error, 2)
 	go func() {
 		for client, err := firewall.Accept(); err == nil; client, err = firewall.Accept() {
-			server := must(net.Dial("tcp", behind))
+			server := adaptertest.Sure(net.Dial("tcp", behind))
 			forget <- server.Close
 			go func() { _, _ = io.Copy(client, server) }()
 			go func() { _, _ = io.Copy(server, client); _, _ = io.Copy(io.Discard, client); _ = client.Close() }()
 		}
 	}()
 	p := poolFor(t, login)
-	files := must(p.Connect(t.Context()))
+	files := adaptertest.Sure(p.Connect(t.Context()))
 	files.(*remoteFS).timeout = 50 * time.Millisecond
 	files.Close()
 	_ = (<-forget)()
 	time.Sleep(pingAfter)
-	if err := exercise(must(p.Connect(t.Context()))); err != nil {
+	if err := exercise(adaptertest.Sure(p.Connect(t.Context()))); err != nil {
 		t.Error(err)
 	}
 }

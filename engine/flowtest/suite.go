@@ -43,7 +43,7 @@ func Load(options dsl.LoadOptions) ([]*Test, dsl.Diagnostics) {
 	if diagnostics.HasErrors() {
 		return nil, diagnostics
 	}
-	kinds := tagged.Kinds{"test": {Labels: tagged.Named, Repeats: true}}
+	kinds := tagged.Kinds{"test": {Labels: tagged.Named, Recurs: true}}
 	r := &reader{Decoder: tagged.Decoder{Kinds: kinds, Files: diagnostics.Files}, options: options, project: project}
 	for _, application := range project.Applications {
 		r.readFolder(application.Flow, filepath.Join(options.Dir, application.Flow, "tests"), func(t *Test, body *hclsyntax.Body) {
@@ -89,14 +89,16 @@ func (r *reader) readFolder(group, dir string, read func(*Test, *hclsyntax.Body)
 	if err != nil {
 		r.Errorf(hcl.Range{Filename: dir}, "Unreadable folder", "%s", source.Sentence(err))
 	}
-	var blocks hclsyntax.Blocks
+	declared := map[string]*Test{}
 	for _, path := range paths {
-		blocks = append(blocks, r.readFile(path)...)
-	}
-	for _, block := range r.Allowed(blocks, "a test file", "test") {
-		t := &Test{Group: group, Name: block.Labels[0], At: block.DefRange()}
-		r.tests = append(r.tests, t)
-		read(t, block.Body)
+		for _, block := range r.readFile(path) {
+			t := &Test{Group: group, Name: block.Labels[0], At: block.DefRange()}
+			if first := declared[t.Name]; first != nil {
+				r.Errorf(t.At, "Repeated test", "A test of this name is already declared at %s. Rename one.", source.Place(first.At))
+			}
+			declared[t.Name], r.tests = t, append(r.tests, t)
+			read(t, block.Body)
+		}
 	}
 }
 

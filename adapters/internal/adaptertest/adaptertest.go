@@ -21,6 +21,14 @@ import (
 	"example.com/waybill/engine/enginetest"
 )
 
+// Sure unwraps the result of a call that sets a test up.
+func Sure[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 // Must ends the test on an error.
 func Must(t testing.TB, err error) {
 	t.Helper()

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"example.com/waybill/adapters/internal/adaptertest"
+
 	"example.com/waybill/dsl"
 	"example.com/waybill/engine"
 	"example.com/waybill/engine/enginetest"
@@ -28,7 +30,7 @@ func (s site) files() files {
 	found := files{}
 	s.check(fs.WalkDir(os.DirFS(s.local), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
-			found[name] = string(must(os.ReadFile(filepath.Join(s.local, name))))
+			found[name] = string(adaptertest.Sure(os.ReadFile(filepath.Join(s.local, name))))
 		}
 		return err
 	}))

@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"example.com/waybill/adapters/internal/adaptertest"
+
 	"golang.org/x/crypto/ssh"
 
 	"example.com/waybill/adapters/file"
@@ -40,13 +42,6 @@ func everywhere(t *testing.T, test func(s site)) {
 	t.Run("openssh", func(t *testing.T) { test(openSSH(t)) })
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func (s site) check(err error) {
 	s.Helper()
 	if err != nil {
@@ -56,7 +51,7 @@ func (s site) check(err error) {
 
 func newKey() (ssh.Signer, []byte) {
 	_, key, _ := ed25519.GenerateKey(nil)
-	return must(ssh.NewSignerFromKey(key)), pem.EncodeToMemory(must(ssh.MarshalPrivateKey(key, "")))
+	return adaptertest.Sure(ssh.NewSignerFromKey(key)), pem.EncodeToMemory(adaptertest.Sure(ssh.MarshalPrivateKey(key, "")))
 }
 
 func account(port int, username string, hostKey ssh.Signer) *sftp.Server {
@@ -68,7 +63,7 @@ func account(port int, username string, hostKey ssh.Signer) *sftp.Server {
 func builtIn(t *testing.T, options sftpserver.Options) site {
 	hostKey, _ := newKey()
 	options.Dir, options.HostKeys, options.Username, options.Password = t.TempDir(), []ssh.Signer{hostKey}, "acme", "secret"
-	server := must(sftpserver.Start(options))
+	server := adaptertest.Sure(sftpserver.Start(options))
 	t.Cleanup(func() { _ = server.Close() })
 	login := account(server.Port(), "acme", hostKey)
 	login.Password = dsl.NewSecret("secret")
@@ -95,11 +90,11 @@ func openSSH(t *testing.T) site {
 	for name, content := range map[string][]byte{"host": hostPEM, "user": ssh.MarshalAuthorizedKey(userKey.PublicKey()), "config": []byte(config)} {
 		s.check(os.WriteFile(filepath.Join(keys, name), content, 0o600))
 	}
-	listener := must(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
+	listener := adaptertest.Sure(net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}))
 	var running sync.WaitGroup
 	running.Go(func() {
 		for conn, err := listener.AcceptTCP(); err == nil; conn, err = listener.AcceptTCP() {
-			socket := must(conn.File())
+			socket := adaptertest.Sure(conn.File())
 			_ = conn.Close()
 			command := exec.CommandContext(t.Context(), sshd, "-i", "-e", "-f", filepath.Join(keys, "config"))
 			command.Stdin, command.Stdout = socket, socket
@@ -108,7 +103,7 @@ func openSSH(t *testing.T) site {
 	})
 	t.Cleanup(func() { _ = listener.Close(); running.Wait() })
 	s.remote = s.local
-	s.server = account(listener.Addr().(*net.TCPAddr).Port, must(user.Current()).Username, hostKey)
+	s.server = account(listener.Addr().(*net.TCPAddr).Port, adaptertest.Sure(user.Current()).Username, hostKey)
 	s.server.PrivateKey = dsl.NewSecret(string(userPEM))
 	return s
 }
@@ -120,13 +115,13 @@ func (s site) authentication() *dsl.Authentication {
 // sender writes to directory, which is below the site's folder.
 func (s site) sender(directory, filename string) *folder.Sender {
 	target := folder.Target{
-		Directory: must(dsl.ParseTemplate(s.remote + "/" + directory)), Filename: must(dsl.ParseTemplate(filename)), Overwrite: "fail",
+		Directory: adaptertest.Sure(dsl.ParseTemplate(s.remote + "/" + directory)), Filename: adaptertest.Sure(dsl.ParseTemplate(filename)), Overwrite: "fail",
 	}
 	var settings engine.SenderSettings = &file.SendSettings{Target: target}
 	if s.server != nil {
 		settings = &sftp.SendSettings{Authentication: s.authentication(), Target: target, ConcurrentWrites: true}
 	}
-	sender := must(settings.OpenSender(slog.New(slog.DiscardHandler))).(*folder.Sender)
+	sender := adaptertest.Sure(settings.OpenSender(slog.New(slog.DiscardHandler))).(*folder.Sender)
 	s.Cleanup(func() { _ = sender.Close() })
 	return sender
 }

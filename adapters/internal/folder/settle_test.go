@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"example.com/waybill/adapters/internal/adaptertest"
+
 	"example.com/waybill/adapters/internal/folder"
 	"example.com/waybill/adapters/sftp/sftpserver"
 	"example.com/waybill/engine"
@@ -102,7 +104,7 @@ func TestEveryCutConnectionIsSettled(t *testing.T) {
 		wasCut := left.Swap(-1) < 0
 		outcome, arrived := engine.OutcomeOf(err), s.collect()
 		if outcome == engine.InDoubt {
-			outcome = must(sender.Settle(s.Context(), journal.Entry(), journal))
+			outcome = adaptertest.Sure(sender.Settle(s.Context(), journal.Entry(), journal))
 			settled[outcome]++
 		}
 		if outcome == engine.InDoubt || (outcome == engine.Done) != arrived {

@@ -48,7 +48,8 @@ func (r *runner) watch(ctx context.Context) {
 					quiet.Reset(saveQuiet)
 				}
 			}
-		case <-watcher.Errors:
+		case err := <-watcher.Errors:
+			r.log.Debug("a change may have been missed, so the files are read again", "error", err)
 			quiet.Reset(saveQuiet)
 		case <-quiet.C:
 			if err := errors.Join(watcher.Add(root), watchFolders(watcher, folders)); err != nil {

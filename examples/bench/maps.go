@@ -76,7 +76,7 @@ func (b *bench) race(ours transform, peer warmPeer, input []byte, peerWarmUp tim
 	// The first answer waits for the peer to start, which is no part of its warm-up.
 	theirTrial()
 	warmUp(peerWarmUp, theirTrial)
-	warmUp(200*time.Millisecond, ourTrial)
+	warmUp(time.Second, ourTrial)
 	times := inTurns(repeats, ourTrial, theirTrial)
 	must(difference(output, peer.output()))
 	return times

@@ -48,7 +48,7 @@ func (t *Tree) Outline() []PathSummary {
 			if key.attribute {
 				separator = "/@"
 			}
-			entry = &outlineEntry{PathSummary: PathSummary{Path: key.parent.Path + separator + name.String(), Namespace: name.URI}}
+			entry = &outlineEntry{PathSummary: PathSummary{Path: shortened(key.parent.Path) + separator + name.String(), Namespace: name.URI}}
 			entries[key], key.parent.inner = entry, append(key.parent.inner, entry)
 		}
 		if r.kind() != emptyArrayNode {
@@ -60,6 +60,15 @@ func (t *Tree) Outline() []PathSummary {
 		open = append(open, openEntry{entry, r.end})
 	}
 	return root.appendInner([]PathSummary{})
+}
+
+// shortened keeps the outline of a deep document linear in its size.
+func shortened(path string) string {
+	const longest = 1000
+	if len(path) <= longest {
+		return path
+	}
+	return "..." + strings.ToValidUTF8(path[len(path)-longest:], "")
 }
 
 func (e *outlineEntry) appendInner(paths []PathSummary) []PathSummary {

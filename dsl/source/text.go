@@ -31,6 +31,13 @@ var byteOrderMarks = []struct {
 	{"\xFE\xFF", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 }
 
+// binaryFormats are what people send in place of an export, by their first bytes.
+var binaryFormats = []struct{ signature, kind string }{
+	{"PK\x03\x04", "an Excel workbook or another ZIP archive"},
+	{"\xD0\xCF\x11\xE0", "an old Excel workbook or another Office file"},
+	{"\x1F\x8B", "a gzip archive"},
+}
+
 // Text returns data as UTF-8 without a byte order mark. Data without a mark must be UTF-8 already,
 // and is then returned without copying.
 func Text(data []byte) ([]byte, error) { return Decode(data, unicode.UTF8) }
@@ -50,6 +57,11 @@ func Encoding(name string) (encoding.Encoding, error) {
 // Decode is Text for data in a declared encoding. A byte order mark overrides the declaration.
 // Bytes that the encoding does not define are an error, never a replacement character.
 func Decode(data []byte, declared encoding.Encoding) ([]byte, error) {
+	for _, binary := range binaryFormats {
+		if bytes.HasPrefix(data, []byte(binary.signature)) {
+			return nil, fmt.Errorf("the file is %s, not text; save or unpack it as text", binary.kind)
+		}
+	}
 	for _, known := range byteOrderMarks {
 		if rest, found := bytes.CutPrefix(data, []byte(known.mark)); found {
 			data, declared = rest, known.encoding

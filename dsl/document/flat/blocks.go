@@ -16,7 +16,7 @@ var Kinds = tagged.Kinds{
 }
 
 type layoutBlock struct {
-	Delimiter      string `setting:"delimiter" doc:"One character, which is never guessed. Without it, the file is fixed width."`
+	Delimiter      string `setting:"delimiter" doc:"One character. Another common one is read where the header row or first tag proves it. Without it, the file is fixed width."`
 	Quoted         bool   `setting:"quoted" doc:"Values may be in double quotes, with inner quotes doubled. The default is true without tags."`
 	Header         bool   `setting:"header" doc:"The file has a header row. Not with tags."`
 	Encoding       string `setting:"encoding" default:"utf-8" doc:"Such as windows-1252, utf-16le or IBM037. A byte order mark overrides it."`

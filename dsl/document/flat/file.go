@@ -34,7 +34,8 @@ type fault struct {
 
 type span struct{ start, end int }
 
-// fileWide marks a value that casts doubt on those that could be read, such as 13/03 where months come first.
+// fileWide marks a fault that no reading on can pass over, as when a value casts doubt on the others:
+// 13/03 where months come first.
 type fileWide struct{ error }
 
 // tolerate notes a fault of one record. It returns an error if reading cannot go on.

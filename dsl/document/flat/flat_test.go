@@ -174,6 +174,10 @@ func TestErrorsNameThePlaceAndCause(t *testing.T) {
 		{semicolon, `(?s).+`, "Müller", "the text is UTF-8, but its declared encoding is Windows 1252"},
 		{fixed, `(?s)099\+.*`, "", "line 12: field total: the line is cut off"},
 		{fixed, `000002500\+`, "000025.00+", "has a decimal point, but the field has 2 implied decimals"},
+		{comma, `^`, strings.Repeat(",", 100_000), "line 1: the line has more than the limit of 100000 values"},
+		{tagged, `Thread tape`, strings.Repeat("|", 100_000), "line 4: the line has more than the limit of 100000 values"},
+		{comma, `^`, strings.Repeat("title\n", 51), "at most 50 rows may stand above it"},
+		{semicolon, `^`, "PK\x03\x04", "an Excel workbook or another ZIP archive"},
 		{excel, `\x00$`, "", "cut off"},
 	} {
 		_, err := layoutOf(t, c.sample).Parse(regexp.MustCompile(c.pattern).ReplaceAll(read(t, c.sample), []byte(c.replacement)))

@@ -23,7 +23,10 @@ func (p *parser) findHeader() error {
 	for range maxRowsAboveHeader + 1 {
 		err := p.rows.read()
 		if errors.Is(err, io.EOF) {
-			break
+			return fault
+		}
+		if errors.As(err, new(fileWide)) {
+			return err
 		}
 		if err != nil {
 			// A title may hold a stray quote. If no header follows, this is the likeliest cause.
@@ -45,6 +48,9 @@ func (p *parser) findHeader() error {
 			}
 			best, fault = likeness, p.rows.errorf("the header row has no column %q%s", missing[0], hint)
 		}
+	}
+	if best < len(p.layout.fields) { // no row had half of the headings
+		return fmt.Errorf("%w; at most %d rows may stand above it", fault, maxRowsAboveHeader)
 	}
 	return fault
 }

@@ -54,7 +54,14 @@ func (r *rows) read() error {
 	}
 }
 
+// maxValues bounds the values on one line, each of which takes many times its delimiter's size.
+const maxValues = 100_000
+
 func (r *rows) split() (err error) {
+	line, _, _ := strings.Cut(r.text[r.start:], "\n")
+	if len(line) >= maxValues && r.layout.delimiter != "" && strings.Count(line, r.layout.delimiter) >= maxValues {
+		return fileWide{r.errorf("the line has more than the limit of %d values", maxValues)}
+	}
 	if r.csv != nil {
 		r.cells, err = r.csv.Read()
 		r.next = int(r.csv.InputOffset())
@@ -66,7 +73,6 @@ func (r *rows) split() (err error) {
 		}
 		return nil
 	}
-	line, _, _ := strings.Cut(r.text[r.start:], "\n")
 	r.next, r.cells = r.start+len(line), r.cells[:0]
 	if line = strings.TrimRight(line, "\r"); r.layout.delimiter == "" {
 		r.cells = append(r.cells, line)

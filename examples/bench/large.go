@@ -110,7 +110,7 @@ func manyFiles(b *bench) {
 	for n := range files {
 		files[n] = fmt.Appendf(nil, "<Result><Row>%d</Row></Result>", n)
 	}
-	b.note("10,000 small files, folder to folder", repeat(largeRepeats, func() finished { return b.throughFolders("", files, files) }))
+	b.note("10,000 small files, folder to folder", b.throughFolders("", files, files))
 }
 
 func longInvoice(b *bench) {

@@ -15,20 +15,20 @@ type backlogGauge struct {
 	mu       sync.Mutex
 	estimate int
 	counted  time.Time
-	// rest keeps counting a large backlog a small part of the work.
-	rest time.Duration
+	// rest and trusted keep counting a large backlog a small part of the work, when it is full and when it is not.
+	rest, trusted time.Duration
 }
 
 func (g *backlogGauge) full(ctx context.Context, from *store.Store, p *port, adding int) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	age := time.Since(g.counted)
-	if age > g.rest && (g.estimate >= p.MaxBacklog || age > time.Second) {
+	if age > g.rest && (g.estimate >= p.MaxBacklog || age > g.trusted) {
 		began := time.Now()
 		if count, err := countBacklog(ctx, from, p.Port, p.MaxBacklog, map[*dsl.Port]bool{}); err == nil {
 			g.estimate = count
 		}
-		g.counted, g.rest = time.Now(), 0
+		g.counted, g.rest, g.trusted = time.Now(), 0, max(time.Second, 50*time.Since(began))
 		if g.estimate >= p.MaxBacklog {
 			g.rest = 10 * time.Since(began)
 		}

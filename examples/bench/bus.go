@@ -69,7 +69,9 @@ func busWithBacklog(b *bench) {
 	loaded.stop()
 	loaded = b.embed(location, flow, (*load).arrived)
 	waiting := append([]byte(`{"route":"stopped"`), messageTail...)[:messageSize]
-	loaded.fill(backlog, func(int) []byte { return waiting })
+	for range backlog / fillSize {
+		loaded.fill(func(int) []byte { return waiting })
+	}
 
 	rates := inTurns(loadRepeats, loaded.measure, b.embed(b.newStore(), flow, (*load).arrived).measure)
 	if left := get(loaded.store.Backlog(ctx, "Bench/Stopped", 2*backlog)); left != backlog {

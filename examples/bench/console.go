@@ -15,13 +15,25 @@ import (
 const trackedPromotions = `promotion "Number" { path = "$.invoiceNumber" }
   promotion "Customer" { path = "$.customer" }`
 
+var trackedPort = fmt.Sprintf(`
+send_port "Out" {
+  subscription = %q
+  concurrency  = %d
+  tracking     = "on"
+  adapter "sink" {}
+}`, everyInvoice, fillSize)
+
 // trackedConsole passes messages through an engine that tracks them, then serves its store with the real binary.
 func (b *bench) trackedConsole(messages int) (url string) {
 	location := b.newStore()
 	var delivered atomic.Int64
-	e := b.embed(location, busFlow("on", trackedPromotions)+sinkPort("Out", everyInvoice, ""), func(*load, string) { delivered.Add(1) })
-	e.fill(messages, func(n int) []byte { return fmt.Appendf(nil, `{"invoiceNumber":"INV-%d","customer":"C-%d"}`, n, n%50) })
-	await("the deliveries", func() bool { e.check(); return delivered.Load() == int64(messages) })
+	e := b.embed(location, busFlow("off", trackedPromotions)+trackedPort, func(*load, string) { delivered.Add(1) })
+	for first := 0; first < messages; first += fillSize {
+		e.fill(func(n int) []byte {
+			return fmt.Appendf(nil, `{"invoiceNumber":"INV-%d","customer":"C-%d"}`, first+n, n%20)
+		})
+		await("the deliveries", func() bool { return delivered.Load() == int64(first+fillSize) })
+	}
 	e.stop()
 	flows := b.project(folderTypes + folderPorts("", ""))
 	write(filepath.Dir(flows), "in/.keep", nil)

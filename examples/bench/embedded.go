@@ -96,13 +96,14 @@ func (b *bench) embed(location, flow string, delivered func(l *load, id string))
 	return e
 }
 
-// fill publishes many messages, a few hundred to a commit.
-func (e *embedded) fill(count int, body func(n int) []byte) {
-	for n := 0; n < count; {
-		var messages []engine.Incoming
-		for ; n < count && len(messages) < 500; n++ {
-			messages = append(messages, engine.Incoming{Message: engine.Message{Body: body(n)}})
-		}
-		get(e.inbox.Accept(context.Background(), messages...))
+// fillSize is as many messages as a port can start at once.
+const fillSize = 1000
+
+// fill publishes many messages, in one commit.
+func (e *embedded) fill(body func(n int) []byte) {
+	messages := make([]engine.Incoming, fillSize)
+	for n := range messages {
+		messages[n].Body = body(n)
 	}
+	get(e.inbox.Accept(context.Background(), messages...))
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +23,8 @@ type app struct {
 	registry *engine.Registry
 	commonFlags
 	// redact hides the secrets of the project, once one is loaded.
-	redact func(string) string
+	redact   func(string) string
+	progress progress
 }
 
 // errReported ends a command with status 1 after it has printed the reason itself.
@@ -51,7 +53,14 @@ func (a *app) execute(ctx context.Context) int {
 		started = err == nil
 		return err
 	}
+	// With "-" the user may be typing the input.
+	if isTerminal(os.Stderr) && !slices.Contains(os.Args, "-") {
+		a.progress.start(os.Stderr, time.Second)
+		root.SetOut(besideProgress{&a.progress, os.Stdout})
+		root.SetErr(besideProgress{&a.progress, os.Stderr})
+	}
 	command, err := root.ExecuteContextC(ctx)
+	a.progress.stop()
 	switch {
 	case err == nil:
 		return 0

@@ -64,6 +64,9 @@ func printJSON(w io.Writer, value any) error {
 }
 
 func isTerminal(w io.Writer) bool {
+	if beside, ok := w.(besideProgress); ok {
+		w = beside.to
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

@@ -150,6 +150,7 @@ func (r *runner) loadWithSandbox() (*dsl.Project, dsl.Diagnostics) {
 }
 
 func (r *runner) serve(ctx context.Context, options engine.Options) (err error) {
+	r.progress.stop()
 	closeConsole, err := r.newEngineWithConsole(ctx, options)
 	if err != nil {
 		return err

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"example.com/waybill/dsl"
 	"example.com/waybill/engine"
@@ -25,18 +24,16 @@ const (
 // stepPrinter prints what goes where during a single run.
 type stepPrinter struct {
 	*runner
-	project  *dsl.Project
-	twoWay   map[string]bool
-	width    int
-	terminal bool
+	project *dsl.Project
+	twoWay  map[string]bool
+	width   int
 
 	mu      sync.Mutex
 	healthy map[string]int
-	steps   int
 }
 
 func (r *runner) runOnce(ctx context.Context, options engine.Options) (err error) {
-	printer := &stepPrinter{runner: r, project: options.Project, healthy: map[string]int{}, twoWay: map[string]bool{}, terminal: isTerminal(r.errOut)}
+	printer := &stepPrinter{runner: r, project: options.Project, healthy: map[string]int{}, twoWay: map[string]bool{}}
 	for _, application := range options.Project.Applications {
 		for _, port := range application.Ports {
 			printer.twoWay[port.Key()] = port.TwoWay
@@ -47,9 +44,7 @@ func (r *runner) runOnce(ctx context.Context, options engine.Options) (err error
 	if r.engine, err = engine.New(options); err != nil {
 		return err
 	}
-	stopProgress := printer.showProgress()
 	summary, err := r.engine.RunOnce(ctx)
-	stopProgress()
 	if ctx.Err() != nil {
 		return errors.New("interrupted; what is unfinished is stored, and the next run takes it up")
 	} else if err != nil {
@@ -65,45 +60,15 @@ func (p *stepPrinter) name(port string) string {
 	return port
 }
 
-// showProgress keeps a line on a terminal moving while long work goes on.
-func (p *stepPrinter) showProgress() (stop func()) {
-	done, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
-		for began := time.Now(); p.terminal; {
-			select {
-			case <-done:
-				p.clearProgress()
-				return
-			case <-time.After(time.Second):
-			}
-			p.mu.Lock()
-			fmt.Fprintf(p.errOut, "\r\x1b[Kworking for %s, %d steps done", time.Since(began).Round(time.Second), p.steps)
-			p.mu.Unlock()
-		}
-	}()
-	return func() {
-		close(done)
-		<-stopped
-	}
-}
-
-func (p *stepPrinter) clearProgress() {
-	if p.terminal {
-		fmt.Fprint(p.errOut, "\r\x1b[K")
-	}
-}
-
 func (p *stepPrinter) print(event engine.Event) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.steps++
+	p.progress.steps.Add(1)
 	if event.Error == "" && event.Number == 0 && len(event.Parked)+len(event.Alerts) == 0 {
 		if p.healthy[event.Port]++; p.healthy[event.Port] > printedPerPort {
 			return
 		}
 	}
-	p.clearProgress()
 	lines := slices.Concat([]string{p.headline(event)}, firstFew(event.Notes))
 	for _, alert := range firstFew(event.Alerts) {
 		lines = append(lines, "alert: "+alert)

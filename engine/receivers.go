@@ -94,7 +94,14 @@ func (e *Engine) runReceiver(ctx context.Context, current *session, p *port) {
 		failures := int(in.health.failures.Add(1))
 		lasting := failures > policy.Count || IsPermanent(err)
 		in.report(ReceiverStatus{Problem: err}, lasting || p.AlertOnFirstFailure, true)
-		if lasting && e.once || !sleep(ctx, min(max(policy.Interval, RetryDelay(err)), longestReceiverPause), nil) {
+		if lasting && e.once {
+			return
+		}
+		pause := min(max(policy.Interval, RetryDelay(err)), longestReceiverPause)
+		if failures <= policy.Count+1 {
+			e.log.Warn("a receive port failed", "port", p.key, "attempt", failures, "next_in", pause, "error", e.Project().Redact(err.Error()))
+		}
+		if !sleep(ctx, pause, nil) {
 			return
 		}
 	}
@@ -152,7 +159,7 @@ func (in *inbox) report(status ReceiverStatus, alert, down bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if problem != h.problem || !status.Next.Equal(h.next) {
-		if problem != h.problem && problem != "" {
+		if problem != h.problem && problem != "" && !down {
 			e.log.Warn("a receive port has a problem", "port", in.key, "error", problem)
 		}
 		if e.store.Report(e.attempts, in.key, status.Next, problem) == nil {

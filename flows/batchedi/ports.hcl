@@ -1,5 +1,6 @@
 receive_port "InvoiceFiles" {
   message_type = "InvoiceFile"
+  retry { interval = setting.retry_interval }
   adapter "file" {
     directory     = setting.inbox
     pattern       = "*.txt"
@@ -32,6 +33,7 @@ send_port "BatchOut" {
 
 # Northmart's 997s and 824s, which move the state of each invoice.
 receive_port "NorthmartAcknowledgements" {
+  retry { interval = setting.retry_interval }
   adapter "file" {
     directory     = setting.acknowledgements
     poll_interval = setting.poll_interval

@@ -1,4 +1,5 @@
 receive_port "OrderFiles" {
+  retry { interval = setting.retry_interval }
   adapter "sftp" {
     authentication = "NorthmartSftp"
     directory      = "/outbound/orders"

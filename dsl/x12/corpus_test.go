@@ -60,8 +60,8 @@ func TestReaderAgreesWithTheCorpus(t *testing.T) {
 var badContent = map[string]string{
 	"850-vscodeedi-line-break-lf.edi": "PO1 (order line) is missing",
 	"850-vscodeedi-line-break.edi":    "PO1 (order line) is missing",
-	"850-vscodeedi-loop.edi":          "SAC02",
-	"850-vscodeedi-minify.edi":        "SAC02",
+	"850-vscodeedi-loop.edi":          "SAC03",
+	"850-vscodeedi-minify.edi":        "SAC03",
 	"997-staedi-empty.edi":            "AK1 (acknowledged group) is missing",
 	"997-staedi-extra-delimiter.edi":  "AK302",
 }

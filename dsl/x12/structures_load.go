@@ -3,6 +3,7 @@ package x12
 import (
 	"embed"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -71,7 +72,7 @@ func load(base *Structures, files fs.FS, dir string) (*Structures, hcl.Diagnosti
 }
 
 func (l *loader) readFile(files fs.FS, name, path string) hclsyntax.Blocks {
-	data, err := fs.ReadFile(files, name)
+	data, err := readAtMost(files, name, source.MaxHCLSize+1)
 	if err != nil {
 		l.Errorf(hcl.Range{Filename: path}, "Unreadable file", "%s", source.Sentence(err))
 		return nil
@@ -81,6 +82,16 @@ func (l *loader) readFile(files fs.FS, name, path string) hclsyntax.Blocks {
 		return nil
 	}
 	return l.DecodeFile("a structure file", file.Body.(*hclsyntax.Body), new(struct{}), "segment", "transaction_set").Nested
+}
+
+// readAtMost reads no more of an oversized file than it takes to refuse it.
+func readAtMost(files fs.FS, name string, limit int64) ([]byte, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, limit))
 }
 
 func (l *loader) segmentID(block *hclsyntax.Block) string {

@@ -42,7 +42,10 @@ guide "Northmart810" {
     element "IT104" { required = true }
   }
   segment "SAC" {
-    element "SAC02" { codes = ["D240", "C310"] }
+    element "SAC02" {
+      required = true
+      codes    = ["D240", "C310"]
+    }
   }
   segment "CTT" { required = true }
 

@@ -1,6 +1,6 @@
 segment "SAC" {
   name  = "allowance or charge"
-  rules = ["R0203", "P0304", "P0607", "P0910"]
+  rules = ["P0304", "P0607", "P0910"]
   SAC01 = { name = "allowance or charge indicator", type = "ID 1/1", required = true, codes = ["A", "C", "N", "P", "Q", "R", "S"] }
   SAC02 = { name = "allowance or charge code", type = "ID 4/4" }
   SAC03 = { name = "agency", type = "ID 2/2" }

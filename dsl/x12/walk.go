@@ -44,15 +44,6 @@ var noStructure = &structure{}
 // place moves to segment i and returns its entry, or nil if it has none.
 func (w *walker) place(i int) *entry {
 	id := w.segments[i].ID()
-	if !w.structure.listed[id] {
-		if !ValidSegmentID(id) {
-			w.report(id, segmentUnknown)
-		} else if w.structure.closed {
-			w.report(id, segmentNotInSet)
-		}
-		w.adrift = true
-		return nil
-	}
 	overused := -1
 	for depth := len(w.stack) - 1; depth >= 0; depth-- {
 		f := &w.stack[depth]
@@ -71,6 +62,13 @@ func (w *walker) place(i int) *entry {
 		}
 	}
 	switch {
+	case !w.structure.listed[id]:
+		if !ValidSegmentID(id) {
+			w.report(id, segmentUnknown)
+		} else if w.structure.closed {
+			w.report(id, segmentNotInSet)
+		}
+		w.adrift = true
 	case w.adrift:
 	case overused < 0:
 		w.report(id, segmentOutOfOrder)

@@ -23,7 +23,8 @@ func minimal810(inv invoice, batchDate field, content []byte) (*x12.Set, []byte,
 	number, numberErr := requiredText("invoiceNumber", inv.number)
 	order, orderErr := optionalText("poNumber", inv.order)
 	date, dateErr := invoiceDate(inv, batchDate)
-	segments, linesErr := appendLines(make([]x12.Segment, 1, 8), inv.lines)
+	const around = 3 // BIG, TDS and CTT
+	segments, linesErr := appendLines(make([]x12.Segment, 1, around+strings.Count(inv.lines.Raw, "{")), inv.lines)
 	total, totalErr := cents(inv.total)
 	if err := cmp.Or(numberErr, orderErr, dateErr, linesErr, totalErr); err != nil {
 		return nil, content, err

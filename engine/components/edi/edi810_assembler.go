@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"example.com/waybill/dsl"
 	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/partner"
@@ -98,7 +100,7 @@ func (e *Edi810Assembler) Process(ctx context.Context, step engine.Step, message
 			var err error
 			invoice := readInvoice(batch.invoices[i])
 			if sets[i], content, err = build(invoice, batch.date, content[:0]); err != nil {
-				a.entries[i] = newEntry(invoiceSet, invoice.key(), []byte(invoice.Raw), err)
+				a.entries[i] = newEntry(invoiceSet, invoice.key(), []byte(invoice.Spelling()), err)
 			} else {
 				a.entries[i] = a.check(sets[i], content)
 			}
@@ -113,7 +115,7 @@ func (e *Edi810Assembler) Process(ctx context.Context, step engine.Step, message
 // mapped810 runs the map on one invoice. The content is the invoice as it came, since any element
 // of the map's output might hold a defaulted date.
 func (e *Edi810Assembler) mapped810(invoice invoice, batchDate field, content []byte) (*x12.Set, []byte, error) {
-	if !invoice.IsObject() {
+	if invoice.Type() != document.Object {
 		return nil, content, errNotAnInvoice
 	}
 	tree, err := document.ParseJSON(invoice.withDates(batchDate))
@@ -133,7 +135,7 @@ func (e *Edi810Assembler) mapped810(invoice invoice, batchDate field, content []
 	case sets[0].Find("IT1") == nil:
 		return nil, content, errNoLines
 	}
-	return sets[0], append(content, invoice.Get("@ugly").Raw...), nil
+	return sets[0], append(content, gjson.Get(invoice.Spelling(), "@ugly").Raw...), nil
 }
 
 var (

@@ -5,60 +5,53 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/waybill/dsl/document"
-	"example.com/waybill/dsl/source"
 )
 
 // field is one JSON value. Numbers are read from their text, never through a float.
-type field = gjson.Result
+type field = document.JSONValue
 
 // invoiceBatch is {"batchDate": ..., "invoices": [...]}.
 type invoiceBatch struct {
 	date     field
-	invoices []string
+	invoices []field
 	// header is every member but the invoices, as JSON, each followed by a comma.
-	header string
+	header []byte
 }
 
 func readBatch(body []byte) (*invoiceBatch, error) {
-	text, err := source.Text(body)
-	if err == nil {
-		// gjson reads what it can of broken JSON; this parser refuses it, and names the line and column.
-		_, err = document.ParseJSON(text)
-	}
+	tree, err := document.ParseJSON(body)
 	if err != nil {
 		return nil, fmt.Errorf("the invoice batch cannot be read: %w", err)
 	}
-	batch, lists := &invoiceBatch{}, 0
-	gjson.ParseBytes(text).ForEach(func(name, value field) bool {
-		if name.Str == "invoices" && value.IsArray() {
-			value.ForEach(func(_, member field) bool {
-				batch.invoices = append(batch.invoices, member.Raw)
-				return true
-			})
-			lists++
-			return true
+	batch, listed := &invoiceBatch{}, false
+	for name, value := range tree.JSONValue().Fields() {
+		if name == "invoices" && value.Type() == document.Array {
+			batch.invoices, listed = slices.Collect(value.Items()), true
+			continue
 		}
-		if name.Str == "batchDate" {
+		if name == "batchDate" {
 			batch.date = value
 		}
-		batch.header += name.Raw + ":" + value.Raw + ","
-		return true
-	})
-	if lists != 1 {
+		batch.header = append(appendField(batch.header, name, value), ',')
+	}
+	if !listed {
 		return nil, errors.New(`the invoice batch must be a JSON object with one "invoices" list`)
 	}
 	return batch, nil
 }
 
+func appendField(out []byte, name string, value field) []byte {
+	return append(append(document.AppendJSONString(out, name), ':'), value.Spelling()...)
+}
+
 // only returns a batch of one invoice, laid out for a person to correct.
 func (b *invoiceBatch) only(index int) []byte {
 	var laidOut bytes.Buffer
-	_ = json.Indent(&laidOut, []byte("{"+b.header+`"invoices":[`+b.invoices[index]+"]}\n"), "", "  ") // parts of valid JSON
+	_ = json.Indent(&laidOut, fmt.Appendf(nil, `{%s"invoices":[%s]}`+"\n", b.header, b.invoices[index].Spelling()), "", "  ") // parts of valid JSON
 	return laidOut.Bytes()
 }
 
@@ -68,10 +61,10 @@ type invoice struct {
 	number, date, order, lines, total field
 }
 
-func readInvoice(raw string) invoice {
-	inv := invoice{field: gjson.Parse(raw)}
-	inv.ForEach(func(name, value field) bool {
-		switch name.Str {
+func readInvoice(member field) invoice {
+	inv := invoice{field: member}
+	for name, value := range member.Fields() {
+		switch name {
 		case "invoiceNumber":
 			inv.number = value
 		case "invoiceDate":
@@ -83,8 +76,7 @@ func readInvoice(raw string) invoice {
 		case "total":
 			inv.total = value
 		}
-		return true
-	})
+	}
 	return inv
 }
 
@@ -94,31 +86,31 @@ func (inv invoice) hasDate() bool { return textOf(inv.date) != "" }
 
 // withDates returns the invoice as a map sees it: with batchDate, and with that as its invoiceDate if it has none.
 func (inv invoice) withDates(batchDate field) []byte {
-	if !batchDate.Exists() {
-		return []byte(inv.Raw)
+	if batchDate.Type() == document.Untyped {
+		return []byte(inv.Spelling())
 	}
 	date := inv.date
 	if !inv.hasDate() {
 		date = batchDate
 	}
-	out := make([]byte, 0, len(inv.Raw)+64)
-	out = append(out, `{"batchDate":`+batchDate.Raw+`,"invoiceDate":`+date.Raw...)
-	inv.ForEach(func(name, value field) bool {
-		if name.Str != "invoiceDate" && name.Str != "batchDate" {
-			out = append(append(append(append(out, ','), name.Raw...), ':'), value.Raw...)
+	const usualSize = 1024
+	out := appendField(append(make([]byte, 0, usualSize), '{'), "batchDate", batchDate)
+	out = appendField(append(out, ','), "invoiceDate", date)
+	for name, value := range inv.Fields() {
+		if name != "invoiceDate" && name != "batchDate" {
+			out = appendField(append(out, ','), name, value)
 		}
-		return true
-	})
+	}
 	return append(out, '}')
 }
 
 // textOf returns a string or a number without the padding of a fixed-width column. Anything else is empty.
 func textOf(value field) string {
-	switch value.Type {
-	case gjson.String:
-		return strings.Trim(value.Str, " ")
-	case gjson.Number:
-		return value.Raw
+	switch value.Type() {
+	case document.String:
+		return strings.Trim(value.Text(), " ")
+	case document.Number:
+		return value.Text()
 	}
 	return ""
 }

@@ -4,70 +4,93 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"example.com/waybill/dsl/decimal"
+	"example.com/waybill/dsl/document"
 	"example.com/waybill/dsl/x12"
 )
 
 // minimal810 writes BIG, an IT1 for each line, TDS and CTT. It appends the invoice's content:
 // those segments, without a date that came from the batch.
 func minimal810(inv invoice, batchDate field, content []byte) (*x12.Set, []byte, error) {
-	if !inv.IsObject() {
+	if inv.Type() != document.Object {
 		return nil, content, errNotAnInvoice
 	}
 	number, numberErr := requiredText("invoiceNumber", inv.number)
 	order, orderErr := optionalText("poNumber", inv.order)
 	date, dateErr := invoiceDate(inv, batchDate)
-	const around = 3 // BIG, TDS and CTT
-	segments, linesErr := appendLines(make([]x12.Segment, 1, around+strings.Count(inv.lines.Raw, "{")), inv.lines)
+	set := newSetBuilder(inv.lines)
+	big := set.add("BIG", "", number, "", order)
+	lines, linesErr := set.addLines(inv.lines)
 	total, totalErr := cents(inv.total)
 	if err := cmp.Or(numberErr, orderErr, dateErr, linesErr, totalErr); err != nil {
 		return nil, content, err
 	}
-	big := x12.Segment{"BIG", "", number, "", order}
-	segments[0] = big
-	set := &x12.Set{ID: invoiceSet, Segments: append(segments, x12.Segment{"TDS", total}, x12.Segment{"CTT", strconv.Itoa(len(segments) - 1)})}
+	set.add("TDS", total)
+	set.add("CTT", strconv.Itoa(lines))
 	if inv.hasDate() {
 		big[1] = date
 	}
-	content = x12.AppendSet(content, set)
+	content = x12.AppendSet(content, set.Set)
 	big[1] = date
-	return set, content, nil
+	return set.Set, content, nil
 }
 
-func appendLines(segments []x12.Segment, lines field) ([]x12.Segment, error) {
-	if !lines.IsArray() && lines.Type != gjson.Null {
-		return nil, errors.New("lines is not a list")
-	}
+// setBuilder cuts the segments of a minimal 810 from one allocation.
+type setBuilder struct {
+	*x12.Set
+	elements []string
+}
+
+func newSetBuilder(lines field) setBuilder {
+	const segmentsAround, elementsAround, elementsInLine = 3, 9, 8 // around the lines are BIG, TDS and CTT
 	count := 0
-	var err error
-	if lines.IsArray() {
-		lines.ForEach(func(_, line field) bool {
-			count++
-			var it1 x12.Segment
-			it1, err = lineSegment(count, line)
-			segments = append(segments, it1)
-			return err == nil
-		})
+	for line := range lines.Items() {
+		if line.Type() != document.Object {
+			break // it will be refused
+		}
+		count++
 	}
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("line %d: %w", count, err)
-	case count == 0:
-		return nil, errNoLines
+	return setBuilder{
+		Set:      &x12.Set{ID: invoiceSet, Segments: make([]x12.Segment, 0, segmentsAround+count)},
+		elements: make([]string, 0, elementsAround+count*elementsInLine),
 	}
-	return segments, nil
 }
 
-func lineSegment(number int, line field) (x12.Segment, error) {
+func (b *setBuilder) add(elements ...string) x12.Segment {
+	segment := append(b.elements, elements...)
+	b.elements = segment[len(segment):]
+	segment = slices.Clip(segment)
+	b.Segments = append(b.Segments, segment)
+	return segment
+}
+
+func (b *setBuilder) addLines(lines field) (count int, err error) {
+	switch lines.Type() {
+	case document.Array, document.Null, document.Untyped:
+	default:
+		return 0, errors.New("lines is not a list")
+	}
+	for line := range lines.Items() {
+		count++
+		if err := b.addLine(count, line); err != nil {
+			return 0, fmt.Errorf("line %d: %w", count, err)
+		}
+	}
+	if count == 0 {
+		return 0, errNoLines
+	}
+	return count, nil
+}
+
+func (b *setBuilder) addLine(number int, line field) error {
 	var fields struct{ sku, quantity, unit, price field }
-	line.ForEach(func(name, value field) bool {
-		switch name.Str {
+	for name, value := range line.Fields() {
+		switch name {
 		case "sku":
 			fields.sku = value
 		case "qty":
@@ -77,19 +100,19 @@ func lineSegment(number int, line field) (x12.Segment, error) {
 		case "unitPrice":
 			fields.price = value
 		}
-		return true
-	})
+	}
 	sku, skuErr := requiredText("sku", fields.sku)
 	quantity, quantityErr := plainNumber("qty", fields.quantity)
 	unit, unitErr := optionalText("unit", fields.unit)
 	price, priceErr := plainNumber("unitPrice", fields.price)
-	return x12.Segment{"IT1", strconv.Itoa(number), quantity, cmp.Or(unit, "EA"), price, "", "VN", sku},
-		cmp.Or(skuErr, quantityErr, unitErr, priceErr)
+	b.add("IT1", strconv.Itoa(number), quantity, cmp.Or(unit, "EA"), price, "", "VN", sku)
+	return cmp.Or(skuErr, quantityErr, unitErr, priceErr)
 }
 
 func optionalText(name string, value field) (string, error) {
-	if value.Type == gjson.JSON || value.IsBool() {
-		return "", fmt.Errorf("%s is %.40s, not text or a number", name, value.Raw)
+	switch value.Type() {
+	case document.Object, document.Array, document.Bool:
+		return "", fmt.Errorf("%s is %.40s, not text or a number", name, value.Spelling())
 	}
 	return textOf(value), nil
 }

@@ -3,6 +3,7 @@ package x12
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // MaxProblems is how many problems Check reports for one set.
@@ -21,12 +22,18 @@ func (s *Structures) Check(set *Set, version string) []Problem {
 	if version == "" {
 		version = "004010"
 	}
-	c := checker{structures: s, later: version >= "00402", exact: version >= "00401" && version < "00502"}
-	c.walker = newWalker(structure, set, c.segmentProblem)
+	c := spareCheckers.Get().(*checker)
+	defer c.retire()
+	c.structures, c.later, c.exact = s, version >= "00402", version >= "00401" && version < "00502"
+	c.walker.begin(structure, set)
+	var definition *segmentDefinition
 	for i, segment := range set.Segments {
 		c.position = i + firstPosition
 		c.walker.place(i)
-		if definition := s.segments[segment.ID()]; definition != nil {
+		if i == 0 || segment.ID() != set.Segments[i-1].ID() {
+			definition = s.segments[segment.ID()]
+		}
+		if definition != nil {
 			c.checkElements(segment, definition)
 		}
 		if len(c.problems) >= MaxProblems {
@@ -40,11 +47,23 @@ func (s *Structures) Check(set *Set, version string) []Problem {
 
 type checker struct {
 	structures *Structures
-	walker     *walker
+	walker     walker
 	later      bool // the version is after 4010
 	exact      bool // the version is one whose lengths and rules the structures give
 	position   int
 	problems   []Problem
+}
+
+// spareCheckers spare each set of a large batch the allocations of a checker and its walker.
+var spareCheckers = sync.Pool{New: func() any {
+	c := new(checker)
+	c.walker.report = c.segmentProblem
+	return c
+}}
+
+func (c *checker) retire() {
+	c.problems, c.walker.segments, c.walker.lastSeen = nil, nil, nil
+	spareCheckers.Put(c)
 }
 
 func (c *checker) segmentProblem(id, code string) {

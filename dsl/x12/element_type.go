@@ -100,12 +100,17 @@ func countDigits(value string, pointAllowed bool) int {
 }
 
 func validDate(value string) bool {
-	layout := "20060102"
-	if len(value) == 6 {
-		layout = layout[2:]
+	if len(value) != 6 && len(value) != 8 || !allDigits(value) {
+		return false
 	}
-	date, err := time.Parse(layout, value)
-	return err == nil && allDigits(value) && date.Year() > 1 // year 1 is an unset date
+	number, _ := strconv.Atoi(value)
+	year, month, day := number/10000, time.Month(number/100%100), number%100
+	if len(value) == 6 {
+		year += 2000
+	}
+	const inEveryMonth = 28
+	return year > 1 && month >= time.January && month <= time.December && day >= 1 && // year 1 is an unset date
+		(day <= inEveryMonth || time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Day() == day)
 }
 
 func validTime(value string) bool {

@@ -31,12 +31,17 @@ type frame struct {
 }
 
 func newWalker(structure *structure, set *Set, report func(id, code string)) *walker {
+	w := &walker{stack: make([]frame, 0, 4), report: report}
+	w.begin(structure, set)
+	return w
+}
+
+// begin starts on a set, whatever the walker did before.
+func (w *walker) begin(structure *structure, set *Set) {
 	if structure == nil {
 		structure = noStructure
 	}
-	w := &walker{structure: structure, segments: set.Segments, report: report}
-	w.stack = append(make([]frame, 0, 4), frame{entries: structure.entries, at: -1})
-	return w
+	*w = walker{structure: structure, segments: set.Segments, report: w.report, stack: append(w.stack[:0], frame{entries: structure.entries, at: -1})}
 }
 
 var noStructure = &structure{}
@@ -53,7 +58,7 @@ func (w *walker) place(i int) *entry {
 		}
 		for j := first; j < len(f.entries); j++ {
 			switch e := &f.entries[j]; {
-			case e.id != id:
+			case len(e.id) != len(id) || e.id[0] != id[0] || e.id != id: // the first letter spares most full comparisons
 			case j == f.at && f.uses >= e.max && e.max > 0:
 				overused = max(overused, depth)
 			case depth > 0 || !w.skipsAhead(f, j, i):

@@ -100,7 +100,7 @@ func (b *Builder) grow(offset int) {
 	count := len(t.records)
 	projected := int(float64(count) * 1.1 * float64(len(t.input)) / float64(offset+1))
 	const room = MaxNodes + 1024 // so that the limit is met before the largest array is copied
-	t.records = append(make([]record, 0, max(min(projected, 64*count, room), count+count/4+8)), t.records...)
+	t.records = Reserve(t.records, max(min(projected, 64*count, room)-count, 8))
 }
 
 // setDecoded gives a record text that is not in the input, keeping its position.

@@ -1,7 +1,6 @@
 package mapping
 
 import (
-	"slices"
 	"strconv"
 
 	"example.com/waybill/dsl/xpath"
@@ -69,30 +68,6 @@ func (s scope) adjacent(expr hclsyntax.Expression) grouper {
 		}
 		return groups
 	}
-}
-
-// numbering gives each distinct key a number, in order of first use.
-type numbering struct {
-	keys    []string
-	numbers map[string]int32 // nil while there are few enough keys to search
-}
-
-func (n *numbering) of(key string) int32 {
-	const few = 8
-	if n.numbers == nil {
-		if number := slices.Index(n.keys, key); number >= 0 {
-			return int32(number)
-		}
-	} else if number, known := n.numbers[key]; known {
-		return number
-	}
-	if n.keys = append(n.keys, key); n.numbers == nil && len(n.keys) > few {
-		n.numbers = map[string]int32{}
-	}
-	for n.numbers != nil && len(n.numbers) < len(n.keys) {
-		n.numbers[n.keys[len(n.numbers)]] = int32(len(n.numbers))
-	}
-	return int32(len(n.keys) - 1)
 }
 
 // number returns the number of each item's group, and how many groups there are.

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"example.com/waybill/dsl/document"
 )
 
 // A long loop is cut into consecutive parts, one for each core. Expressions have no effects, so the parts' outputs,
@@ -71,9 +73,9 @@ func (r *run) share(all series, body emitter, at place) {
 	count, before := len(all.items), len(r.out)
 	r.eachOf(&all, 0, leadingItems, body, at)
 	roomPerItem := min((len(r.out)-before)*5/4/leadingItems, 2*r.Tree.Size()/count)
-	r.out = slices.Grow(r.out, roomPerItem*count)
+	r.out = document.Reserve(r.out, roomPerItem*count)
 	inParts(r, leadingItems, count, func(r *run, from, to int) (_ struct{}) {
-		r.out = slices.Grow(r.out, roomPerItem*(to-from))
+		r.out = document.Reserve(r.out, roomPerItem*(to-from))
 		r.eachOf(&all, from, to, body, at)
 		return
 	}, func(fork *run) {

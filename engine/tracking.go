@@ -96,7 +96,7 @@ func (j *job) record(outcome store.StepOutcome, cause string) {
 	if !j.arrived.Body.Exists() {
 		step.Type, step.Context = j.parcel.Type, encode(&j.parcel.carried)
 	}
-	if keepBody {
+	if keepBody && !j.nextStepKeepsBody() {
 		if step.Body = j.arrived.Body; !step.Body.Exists() {
 			step.Body = store.NewBody(j.parcel.Body)
 		}
@@ -105,6 +105,15 @@ func (j *job) record(outcome store.StepOutcome, cause string) {
 		}
 	}
 	j.commit.Steps = append(j.commit.Steps, step)
+}
+
+// nextStepKeepsBody reports whether a received message goes on unchanged to a port that tracks bodies too.
+// Storing it for both would double the cost of tracking.
+func (j *job) nextStepKeepsBody() bool {
+	return j.delivery.ID == 0 && j.port.Kind == dsl.ReceivePort && len(j.port.Inbound) == 0 &&
+		slices.ContainsFunc(j.commit.Insert, func(d *store.Delivery) bool {
+			return d.State == store.Ready && j.plan.ports[d.Port].Tracking == dsl.TrackBody
+		})
 }
 
 func (j *job) detail(cause string) string {

@@ -18,8 +18,8 @@ import (
 	codes "modernc.org/sqlite/lib"
 )
 
-const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=page_size(16384)&_pragma=journal_mode(WAL)" +
-	"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=journal_size_limit(67108864)"
+const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=page_size(8192)" +
+	"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)"
 
 type sqlite struct {
 	path   string
@@ -50,6 +50,10 @@ func openSQLite(ctx context.Context, options Options) (database, error) {
 	db.pool.SetMaxIdleConns(9)
 	if db.writer, err = db.pool.Conn(ctx); err != nil {
 		return nil, errors.Join(err, db.pool.Close(), db.lock.Close())
+	}
+	// The driver sorts the URL's pragmas by name, and a page size set after this one is ignored.
+	if err := db.script("PRAGMA journal_mode = WAL"); err != nil {
+		return nil, errors.Join(err, db.close())
 	}
 	return db, nil
 }

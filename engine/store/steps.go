@@ -55,10 +55,15 @@ func scanStep(r row, s *Step) error {
 		&s.Number, &s.Type, &s.Address, &s.Detail, &s.Context, &s.Progress, &s.Body)
 }
 
+// writeSteps writes the whole group's steps together, which costs much less than a statement for each.
+func (t *tx) writeSteps() {
+	t.insertAll(`steps (`+stepColumns+`)`, "", nil, len(t.steps), func(args []any, i int) []any { return append(args, t.steps[i]...) })
+}
+
 func (t *tx) insertStep(s *Step) {
 	id := t.id()
-	t.exec(`INSERT INTO steps (`+stepColumns+`) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, id, s.Run, micros(t.started(s.Started)), s.Delivery,
-		s.Port, string(s.Outcome), micros(t.now), int64(s.Took), s.Attempt, s.Number, s.Type, s.Address, s.Detail, s.Context, s.Progress, t.own(id, s.Body))
+	t.steps = append(t.steps, []any{id, s.Run, micros(t.started(s.Started)), s.Delivery,
+		s.Port, string(s.Outcome), micros(t.now), int64(s.Took), s.Attempt, s.Number, s.Type, s.Address, s.Detail, s.Context, s.Progress, t.own(id, s.Body)})
 	for position, stage := range s.Bodies {
 		t.exec(`INSERT INTO step_bodies (step, position, label, format, body) VALUES (?, ?, ?, ?, ?)`, id, position, stage.Label, stage.Format, t.own(id, stage.Body))
 	}

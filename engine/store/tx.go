@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +21,7 @@ type tx struct {
 	// notify wakes the other nodes.
 	notify  bool
 	tallies map[string]*tally
+	steps   [][]any
 	// orphans are large bodies that lost an owner in the current operation.
 	orphans []string
 }
@@ -36,6 +38,7 @@ func (t *tx) applyAll(group []*operation) error {
 			return t.err
 		}
 	}
+	t.writeSteps()
 	t.writeTallies()
 	if t.nextID != firstID || t.epoch != firstEpoch {
 		t.exec(`UPDATE header SET next_id = ?, epoch = ?`, t.nextID, t.epoch)
@@ -94,15 +97,13 @@ func (t *tx) query(statement string, args []any, each func(row) error) error {
 	return t.err
 }
 
-const rowsPerInsert = 50
+// Few sizes keep the number of prepared statements small.
+var rowsPerInsert = []int{50, 12, 4, 1}
 
 // insertAll writes many rows to a statement. With otherwise set, each row must be written.
 func (t *tx) insertAll(into, conflict string, otherwise error, count int, appendRow func(args []any, i int) []any) {
 	for at := 0; at < count; {
-		rows := 1
-		if count-at >= rowsPerInsert {
-			rows = rowsPerInsert
-		}
+		rows := rowsPerInsert[slices.IndexFunc(rowsPerInsert, func(size int) bool { return size <= count-at })]
 		args := make([]any, 0, rows*(strings.Count(into, ",")+1))
 		for range rows {
 			args = appendRow(args, at)

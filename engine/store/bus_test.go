@@ -150,3 +150,23 @@ func TestABatchReleasesOnce(t *testing.T) {
 		same(f, f.rows("members"), 20)
 	})
 }
+
+func TestStepsAreFoundByTime(t *testing.T) {
+	eachStore(t, func(f *fixture) {
+		for range 9 {
+			f.publish("leaves a gap in the ids")
+			f.ok(f.commit(Commit{Steps: []*Step{{Run: 1, Outcome: StepDone}}}))
+		}
+		steps := get(f.Steps(f.Context(), 1, 0, 10))(f)
+		for i, previous := 0, int64(0); i <= len(steps); i++ {
+			at, next := time.Now().Add(time.Hour), int64(0)
+			if i < len(steps) {
+				at, next = steps[i].At, steps[i].ID
+			}
+			before, after, err := stepsAround(f.reader(f.Context()), at)
+			f.ok(err)
+			same(f, [2]int64{before, after}, [2]int64{previous, next})
+			previous = next
+		}
+	})
+}

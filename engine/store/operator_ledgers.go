@@ -14,7 +14,7 @@ func (s *Store) Resend(ctx context.Context, who string, delivery int64, only *Do
 		if d, unfinished, _ := readDelivery(t.query, delivery); unfinished {
 			return refuse("%d is not finished: it is %s; use `engine resume` or `engine resolve`", delivery, d.State)
 		}
-		step, found, err := one(t.query, scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery = ? AND outcome IN ('done', 'terminated')`, delivery)
+		step, found, err := one(t.query, scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery <> 0 AND delivery = ? AND outcome IN ('done', 'terminated')`, delivery)
 		if err != nil || !found || !step.Body.Exists() {
 			return cmp.Or(err, refuse("the message of %d is not kept: its port did not track bodies, or it has been purged", delivery))
 		}

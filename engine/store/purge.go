@@ -15,15 +15,19 @@ const (
 // Purge deletes a few rows of tracking from before a time, and reports whether there may be more. The ledgers, the
 // record of actions, unfinished work and the failed steps that explain it are kept.
 func (s *Store) Purge(ctx context.Context, before time.Time) (more bool, err error) {
+	lastStep, _, err := stepsAround(s.reader(ctx), before)
+	if err != nil {
+		return false, err
+	}
 	err = s.write(ctx, func(t *tx) error {
 		more = false
-		purge := func(before time.Time, statement string) []int64 {
-			ids, _ := list(t.query, column[int64], statement, micros(before), purgeRows)
+		purge := func(before time.Time, statement string, args ...any) []int64 {
+			ids, _ := list(t.query, column[int64], statement, append(args, micros(before), purgeRows)...)
 			more = more || len(ids) == purgeRows
 			return ids
 		}
-		for _, step := range purge(before, `DELETE FROM steps WHERE id IN (SELECT id FROM steps WHERE at < ?
-			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.id = steps.delivery) ORDER BY at LIMIT ?) RETURNING id`) {
+		for _, step := range purge(before, `DELETE FROM steps WHERE id IN (SELECT id FROM steps WHERE id <= ? AND at < ?
+			AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.id = steps.delivery) ORDER BY id LIMIT ?) RETURNING id`, lastStep) {
 			t.exec(`DELETE FROM step_bodies WHERE step = ?`, step)
 			t.exec(`DELETE FROM step_values WHERE step = ?`, step)
 			t.disown(step)

@@ -8,7 +8,7 @@ import (
 // RunOf returns the run that an id belongs to. The id is a run's own, or that of one of its deliveries.
 func (s *Store) RunOf(ctx context.Context, id int64) (int64, bool, error) {
 	run, found, err := one(s.reader(ctx), column[int64], `SELECT run FROM deliveries WHERE id = ?
-		UNION ALL SELECT run FROM steps WHERE delivery = ? UNION ALL SELECT run FROM numbers WHERE delivery = ? LIMIT 1`, id, id, id)
+		UNION ALL SELECT run FROM steps WHERE delivery <> 0 AND delivery = ? UNION ALL SELECT run FROM numbers WHERE delivery = ? LIMIT 1`, id, id, id)
 	if id <= 0 || found || err != nil {
 		return run, found && id > 0, err
 	}
@@ -70,5 +70,5 @@ func (s *Store) Step(ctx context.Context, id int64) (Step, bool, error) {
 
 // LastStep returns a delivery's latest recorded step.
 func (s *Store) LastStep(ctx context.Context, delivery int64) (Step, bool, error) {
-	return one(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery = ? ORDER BY id + 0 DESC LIMIT 1`, delivery)
+	return one(s.reader(ctx), scanStep, `SELECT `+stepColumns+` FROM steps WHERE delivery <> 0 AND delivery = ? ORDER BY id + 0 DESC LIMIT 1`, delivery)
 }

@@ -112,10 +112,10 @@ func remembering(set RunSet) RunSet {
 // RunBounds returns ids between which lie all runs that began in a span of time. A zero time sets no bound.
 func (s *Store) RunBounds(ctx context.Context, from, until time.Time) (above, below int64, err error) {
 	if !from.IsZero() {
-		above, _, err = one(s.reader(ctx), column[int64], `SELECT id FROM steps WHERE at < ? ORDER BY at DESC LIMIT 1`, micros(from.Add(-2*idLife)))
+		above, _, err = stepsAround(s.reader(ctx), from.Add(-2*idLife))
 	}
 	if !until.IsZero() && err == nil {
-		below, _, err = one(s.reader(ctx), column[int64], `SELECT id FROM steps WHERE at > ? ORDER BY at LIMIT 1`, micros(until.Add(idLife)))
+		_, below, err = stepsAround(s.reader(ctx), until.Add(idLife))
 	}
 	return above, below, err
 }

@@ -82,3 +82,22 @@ func (s *Store) StepBodies(ctx context.Context, step int64) ([]StepBody, error) 
 	return list(s.reader(ctx), func(r row, b *StepBody) error { return r.Scan(&b.Label, &b.Format, &b.Body) },
 		`SELECT label, format, body FROM step_bodies WHERE step = ? ORDER BY position`, step)
 }
+
+// stepsAround returns the ids of the last step before a time and of the first that is not, or zero for none.
+// Ids follow time, so halving finds them, and the writer is spared an index.
+func stepsAround(query querier, at time.Time) (before, after int64, err error) {
+	high, _, err := one(query, column[int64], `SELECT id FROM steps ORDER BY id DESC LIMIT 1`)
+	for low := int64(1); low <= high && err == nil; {
+		middle := (low + high) / 2
+		var step [2]int64
+		var found bool
+		step, found, err = one(query, func(r row, s *[2]int64) error { return r.Scan(&s[0], &s[1]) },
+			`SELECT id, at FROM steps WHERE id >= ? ORDER BY id LIMIT 1`, middle)
+		if found && step[1] < micros(at) {
+			before, low = step[0], step[0]+1
+		} else {
+			after, high = step[0], middle-1
+		}
+	}
+	return before, after, err
+}

@@ -152,9 +152,8 @@ CREATE TABLE steps (
   body     $BYTES
 );
 CREATE INDEX steps_run ON steps (run $THEN_ID);
-CREATE INDEX steps_delivery ON steps (delivery);
+CREATE INDEX steps_delivery ON steps (delivery) WHERE delivery <> 0;
 CREATE INDEX steps_port ON steps (port, run);
-CREATE INDEX steps_age ON steps (at);
 CREATE INDEX steps_trouble ON steps (outcome, run) WHERE outcome <> 'done';
 CREATE TABLE step_bodies (
   step     BIGINT NOT NULL,

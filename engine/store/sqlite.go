@@ -19,7 +19,7 @@ import (
 )
 
 const sqliteSettings = "_pragma=busy_timeout(5000)&_pragma=page_size(8192)" +
-	"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)"
+	"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=cache_size(-32768)&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)"
 
 type sqlite struct {
 	path   string

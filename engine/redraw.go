@@ -41,6 +41,8 @@ func (j *job) drawFrom(ctx context.Context, from *port) error {
 	if from == nil {
 		return Permanent(errors.New("no enabled port assigns it"))
 	}
+	ctx, cancel := context.WithTimeout(ctx, from.Timeout)
+	defer cancel()
 	// The drawing port works on a job of its own, whose effects are never stored.
 	draw := j.engine.newJob(j.plan, j.session, from, j.delivery)
 	asked := parcel{carried: j.parcel.carried}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/waybill/dsl"
 	"example.com/waybill/engine"
 	"example.com/waybill/engine/store"
 	"example.com/waybill/engine/store/storetest"
@@ -298,4 +300,49 @@ send_port "Out" {
 			t.Errorf("the first batch is %q", first)
 		}
 	})
+}
+
+// refuser reads a single-use variable, and fails.
+type refuser struct {
+	Number dsl.Template `setting:"number" doc:"What it would send."`
+}
+
+func (*refuser) Describe() dsl.Traits                             { return dsl.Traits{IgnoresBody: true} }
+func (s *refuser) OpenSender(*slog.Logger) (engine.Sender, error) { return s, nil }
+func (*refuser) Close() error                                     { return nil }
+
+func (*refuser) Send(context.Context, *engine.Request) (engine.Result, error) {
+	return engine.Result{}, errors.New("refused")
+}
+
+func TestARedrawKeepsToTheDrawingPortsTimeout(t *testing.T) {
+	r := newRig(t, "")
+	engine.RegisterSender[refuser](&r.registry, "refuser", "Fails.")
+	var draws atomic.Int64
+	r.send = func(ctx context.Context, name string, _ *engine.Request) (engine.Result, error) {
+		if name == "draw" && draws.Add(1) > 1 {
+			<-ctx.Done()
+		}
+		return engine.Result{Response: &engine.Message{Body: []byte("1")}}, ctx.Err()
+	}
+	r.start(`
+variable "Number" { single_use = true }
+send_port "Draw" {
+  subscription = "Config.PortName == 'In'"
+  way          = "two"
+  timeout      = "1s"
+  adapter "sink" { name = "draw" }
+  inbound {
+    assign "Number" { from = "Message.Body" }
+  }
+}
+send_port "Out" {
+  subscription = "Config.PortName == 'Draw'"
+  retry {
+    count    = 1
+    interval = "1ms"
+  }
+  adapter "refuser" { number = "{{Variable.Number}}" }
+}`).give("", "tick")
+	r.expect("alerts", "drawing a new Number: context deadline exceeded")
 }

@@ -6,6 +6,19 @@ import (
 	"example.com/waybill/engine/store"
 )
 
+// onBackup reports whether the delivery has used up its first transport and has another.
+func (j *job) onBackup() bool {
+	return j.port.backup != nil && j.delivery.Attempts > j.port.Transport.Retry.Count
+}
+
+// transport is that of the open attempt, or else of the next. It is nil if a reload has removed the open one's.
+func (j *job) transport() *transport {
+	if open := j.progress.Open; open != nil && open.Backup || open == nil && j.onBackup() {
+		return j.port.backup
+	}
+	return j.port.primary
+}
+
 // begin puts the number, the bytes and the claims in the ledgers.
 func (j *job) begin(via *transport, out *outgoing) error {
 	if s := out.spending; s != nil {
@@ -52,11 +65,19 @@ func (l *journal) Keep(ctx context.Context, entry string, response Message) erro
 	return l.Record(ctx, entry)
 }
 
+// settleNumber gives the open attempt's number its state in the next commit, and returns that number, or zero.
+func (j *job) settleNumber(state store.NumberState, detail string) int64 {
+	open := j.progress.Open
+	if open == nil || open.Number == 0 {
+		return 0
+	}
+	j.commit.Settle = &store.Settlement{Relationship: open.Relationship, Number: open.Number, State: state, Detail: detail}
+	j.report.number = open.Number
+	return open.Number
+}
+
 // close ends the open attempt, if there is one, in the next commit.
 func (j *job) close(state store.NumberState, detail string) {
-	if open := j.progress.Open; open != nil && open.Number != 0 {
-		j.commit.Settle = &store.Settlement{Relationship: open.Relationship, Number: open.Number, State: state, Detail: detail}
-		j.report.number = open.Number
-	}
+	j.settleNumber(state, detail)
 	j.progress.Open, j.delivery.Output, j.delivery.Response, j.delivery.Crashes = nil, store.Body{}, store.Body{}, 0
 }

@@ -53,7 +53,7 @@ func (j *job) fail(err error) error {
 		return j.suspend(err)
 	}
 	policy, made := j.port.Transport.Retry, j.delivery.Attempts
-	if j.port.backup != nil && made > policy.Count {
+	if j.onBackup() {
 		policy, made = j.port.backup.Retry, made-policy.Count-1
 	}
 	if made >= policy.Count {

@@ -13,8 +13,6 @@ import (
 
 // Summary is what a single run did, and what it left.
 type Summary struct {
-	// Sent counts the deliveries of send ports.
-	Sent int
 	// Parked counts what was suspended, set aside or put in doubt.
 	Parked int
 	// Problems are the receive ports and batches that could not be emptied, with the cause.
@@ -33,9 +31,6 @@ type summary struct {
 func (s *summary) note(event *Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if event.Sent {
-		s.Sent++
-	}
 	s.Parked += len(event.Parked)
 	if event.Error != "" && event.Outcome != store.StepOutcome(store.Retrying) {
 		s.Parked++

@@ -28,10 +28,7 @@ func (j *job) send(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, j.port.Timeout)
 	defer cancel()
-	via := j.port.primary
-	if j.port.backup != nil && j.delivery.Attempts > via.Retry.Count {
-		via = j.port.backup
-	}
+	via := j.transport()
 	out, err := j.prepare(ctx, via)
 	if errors.Is(err, store.ErrLost) {
 		return err

@@ -28,11 +28,7 @@ func (j *job) closeEarlierAttempt(ctx context.Context) (proceed bool, err error)
 	case j.progress.Responded || j.progress.Unrouted || j.progress.Open == nil && d.Crashes == 0:
 		return true, nil
 	}
-	via := j.port.primary
-	if open := j.progress.Open; open != nil && open.Backup || open == nil && j.port.backup != nil && d.Attempts > via.Retry.Count {
-		via = j.port.backup
-	}
-	return j.settle(ctx, via, errCutShort)
+	return j.settle(ctx, j.transport(), errCutShort)
 }
 
 // settle finds out how an attempt ended. It reports whether a new attempt may begin at once, which is so only if
@@ -128,10 +124,8 @@ func (j *job) assumeDelivered(ctx context.Context) error {
 
 func (j *job) holdInDoubt(cause error) error {
 	description := j.describe(cause)
-	if open := j.progress.Open; open != nil && open.Number != 0 {
-		j.commit.Settle = &store.Settlement{Relationship: open.Relationship, Number: open.Number, State: store.NumberDoubted, Detail: description}
-		j.report.number = open.Number
-		description = fmt.Sprintf("control number %d: %s", open.Number, description)
+	if number := j.settleNumber(store.NumberDoubted, description); number != 0 {
+		description = fmt.Sprintf("control number %d: %s", number, description)
 	}
 	id := j.delivery.ID
 	j.delivery.Crashes = 0

@@ -19,10 +19,7 @@ var migrations = []struct{ both, postgres string }{
 
 // upgrade works under the write lock, so nodes that start together take turns.
 func upgrade(ctx context.Context, db database, create bool) error {
-	read := func(statement string, args []any, each func(row) error) error {
-		return db.read(ctx, statement, args, each)
-	}
-	version, err := formatVersion(db, read)
+	version, err := formatVersion(db, readerOf(ctx, db))
 	switch {
 	case err != nil || version == len(migrations):
 		return err

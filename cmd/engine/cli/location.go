@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -71,4 +72,9 @@ func (a *app) commandFlags() string {
 		add(true, "--store", address.String())
 	}
 	return strings.Join(words, " ")
+}
+
+// suggest spells a command so that it reaches the same store.
+func (a *app) suggest(format string, args ...any) string {
+	return strings.TrimSpace("engine " + fmt.Sprintf(format, args...) + " " + a.commandFlags())
 }

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/user"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,11 +63,6 @@ func userName() string {
 		name = current.Username
 	}
 	return name
-}
-
-// suggest spells a command so that it reaches the same store.
-func (o *operator) suggest(format string, args ...any) string {
-	return strings.TrimSpace("engine " + fmt.Sprintf(format, args...) + " " + o.commandFlags())
 }
 
 // emit prints a value as JSON, or else for a person.

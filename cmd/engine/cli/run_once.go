@@ -147,14 +147,13 @@ func (p *stepPrinter) summarise(summary engine.Summary) error {
 	for _, port := range summary.Waiting {
 		p.printLines(port, "has work waiting, but is stopped, held, removed or behind a suspended message")
 	}
-	suggest := func(words string) string { return strings.TrimSpace("engine " + words + " " + p.commandFlags()) }
 	switch {
 	case summary.Held:
-		fmt.Fprintf(p.out, "Send ports are held: %s. See: %s\n", store.RestoredReason, suggest("status"))
+		fmt.Fprintf(p.out, "Send ports are held: %s. See: %s\n", store.RestoredReason, p.suggest("status"))
 	case summary.Parked > 0:
-		fmt.Fprintf(p.out, "Finished, with %d left for a person. See: %s\n", summary.Parked, suggest("suspended"))
+		fmt.Fprintf(p.out, "Finished, with %d left for a person. See: %s\n", summary.Parked, p.suggest("suspended"))
 	case len(summary.Problems) > 0:
-		fmt.Fprintf(p.out, "Finished, but not every source could be read. See: %s\n", suggest("status"))
+		fmt.Fprintf(p.out, "Finished, but not every source could be read. See: %s\n", p.suggest("status"))
 	default:
 		fmt.Fprintln(p.out, "Finished.")
 		return nil
